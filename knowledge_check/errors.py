@@ -1,0 +1,13 @@
+"""Errors that reach the person as one line: the cause, then the next step."""
+
+
+class Failure(Exception):
+    """Something on our side went wrong. Hooks warn and let the commit through."""
+
+    exit_code = 3
+
+
+class UsageError(Failure):
+    """The command, the settings or an input file needs correcting."""
+
+    exit_code = 2

@@ -1,0 +1,174 @@
+"""Every setting, its default and the values that it accepts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from knowledge_check.errors import UsageError
+
+MODES = ("off", "on", "strict")  # in rising strictness
+DIFFICULTIES = ("easy", "normal", "hard")
+AUTHORS = ("auto", "builtin", "claude", "command")
+PROVIDERS = ("anthropic", "bedrock", "vertex", "foundry")
+FORMAT_VERSION = 1
+
+# A repository is data: it may not choose what runs, where code is sent or what is spent unasked.
+PERSONAL = frozenset({"command", "base_url", "provider", "prepare"})
+
+
+# Not a dataclass: importing that module would be a fifth of the idle hook's time.
+class Settings(NamedTuple):
+    mode: str = "off"
+    author: str = "auto"
+    difficulty: str = "normal"
+    pass_mark: int = 60
+    min_lines: int = 10
+    cooldown: int = 30
+    ungraded: str = "allow"
+    relay: bool = True
+    auto: bool = False
+    base: str = ""
+    ignore: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    plans: tuple[str, ...] = ()
+    log_dir: str = "docs/knowledge-checks"
+    language: str = ""
+    model: str = ""
+    timeout: int = 90
+    wait: int = 0
+    prepare: bool = False
+    enforce: bool = False
+    ttl_minutes: int = 240
+    command: str = ""
+    base_url: str = ""
+    provider: str = "anthropic"
+
+
+def checked(values: Mapping[str, Any], origin: str, *, personal: bool) -> dict[str, Any]:
+    """Validate raw values from one source. `personal` is false for a repository's file."""
+    result = {}
+    for name, value in values.items():
+        key = name.strip().lower().replace("-", "_")
+        if key == "version":
+            if str(value) != str(FORMAT_VERSION):
+                raise UsageError(f"{origin} has format version {value}; upgrade knowledge-check to read it.")
+            continue
+        if key not in _READERS:
+            raise UsageError(f"{origin}: unknown setting '{name}'. {_suggestion(key, tuple(_READERS))}")
+        if key in PERSONAL and not personal:
+            raise UsageError(
+                f"{origin}: a repository may not set '{key}'. "
+                f"Move it to your own config.yaml or to KNOWLEDGE_CHECK_{key.upper()}."
+            )
+        if value in ("", "~", "null", None):
+            continue
+        try:
+            result[key] = _READERS[key](value)
+        except ValueError as error:
+            raise UsageError(f"{origin}: {key} cannot be {value!r}. {error}") from None
+    return result
+
+
+def _suggestion(word: str, known: tuple[str, ...]) -> str:
+    import difflib
+
+    close = difflib.get_close_matches(word, known, n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Use one of: {', '.join(known)}."
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise ValueError("Give a single value.")
+    return str(value).strip()
+
+
+def _one_of(*known: str) -> Callable[[Any], str]:
+    def read(value: Any) -> str:
+        word = _text(value).lower()
+        if word not in known:
+            raise ValueError(_suggestion(word, known))
+        return word
+
+    return read
+
+
+_BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
+
+
+def _boolean(value: Any) -> bool:
+    if (word := _text(value).lower()) not in _BOOLEANS:
+        raise ValueError("Use true or false.")
+    return _BOOLEANS[word]
+
+
+def _mode(value: Any) -> str:
+    word = _text(value).lower()
+    return MODES[_BOOLEANS[word]] if word in _BOOLEANS else _one_of(*MODES)(word)
+
+
+def _whole(least: int = 0, most: int = 1_000_000, unit: str = "") -> Callable[[Any], int]:
+    def read(value: Any) -> int:
+        digits = _text(value).removesuffix(unit).strip().removesuffix(".0")
+        if not digits.isdecimal() or not least <= int(digits) <= most:
+            raise ValueError(f"Use a whole number from {least} to {most}.")
+        return int(digits)
+
+    return read
+
+
+def _patterns(value: Any) -> tuple[str, ...]:
+    items = value if isinstance(value, list | tuple) else _text(value).split(",")
+    return tuple(pattern for item in items if (pattern := _text(item)))
+
+
+def _inside_repository(value: Any) -> str:
+    path = _text(value).replace("\\", "/")
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    escapes = os.path.isabs(path) or path[:1] in "/~" or ":" in path
+    if escapes or not parts or {"..", ".git"} & {part.lower() for part in parts}:
+        raise ValueError("Use a path inside the repository, relative to its root.")
+    return "/".join(parts)
+
+
+def _ref(value: Any) -> str:
+    if _text(value).startswith("-"):
+        raise ValueError("Use a branch name.")
+    return _text(value)
+
+
+def _command(value: Any) -> str:
+    import shlex
+
+    return shlex.join(map(_text, value)) if isinstance(value, list) else _text(value)
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "mode": _mode,
+    "author": _one_of(*AUTHORS),
+    "difficulty": _one_of(*DIFFICULTIES),
+    "pass_mark": _whole(most=100, unit="%"),
+    "min_lines": _whole(),
+    "cooldown": _whole(),
+    "ungraded": _one_of("allow", "block"),
+    "relay": _boolean,
+    "auto": _boolean,
+    "base": _ref,
+    "ignore": _patterns,
+    "include": _patterns,
+    "plans": lambda value: tuple(map(_inside_repository, _patterns(value))),
+    "log_dir": _inside_repository,
+    "language": _text,
+    "model": _text,
+    "timeout": _whole(least=1),
+    "wait": _whole(),
+    "prepare": _boolean,
+    "enforce": _boolean,
+    "ttl_minutes": _whole(),
+    "command": _command,
+    "base_url": _text,
+    "provider": _one_of(*PROVIDERS),
+}

@@ -1,0 +1,104 @@
+"""Read settings from flags, the environment and files, and decide which wins."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from knowledge_check.errors import UsageError
+from knowledge_check.settings import locations
+from knowledge_check.settings.schema import MODES, Settings, checked
+from knowledge_check.text.decoding import decode
+
+Root = str | os.PathLike[str] | None
+
+
+class Choice(NamedTuple):
+    value: Any
+    origin: str
+
+
+def load_settings(
+    root: Root, env: Mapping[str, str], flags: Mapping[str, Any] | None = None, *, default_mode: str = "off"
+) -> Settings:
+    values = {key: choice.value for key, choice in choices(root, env, flags).items()}
+    return Settings(**{"mode": default_mode, **values})
+
+
+def choices(root: Root, env: Mapping[str, str], flags: Mapping[str, Any] | None = None) -> dict[str, Choice]:
+    """Each setting that is set somewhere, with the source that won."""
+    files = [_claude_mode(env), _file(locations.user_file(env), personal=True)]
+    if root is not None:
+        files.append(_file(os.path.join(root, locations.REPOSITORY_FILE), personal=False))
+    chosen = {key: choice for file in files for key, choice in file.items()}
+    if modes := [file["mode"] for file in reversed(files) if "mode" in file]:
+        chosen["mode"] = max(modes, key=lambda choice: MODES.index(choice.value))
+    for key in Settings._fields:
+        if (variable := f"KNOWLEDGE_CHECK_{key.upper()}") in env:
+            chosen |= _from({key: env[variable]}, variable)
+    return chosen | _from(flags or {}, "the command line")
+
+
+def parse_settings(text: str, origin: str, *, personal: bool) -> dict[str, Any]:
+    """The validated values of one YAML file."""
+    import yaml
+
+    try:
+        # The base loader leaves `on`, `no` and `010` as they were written.
+        node = yaml.compose(text.replace("\xa0", " ").expandtabs(2), Loader=yaml.BaseLoader)
+        values = yaml.BaseLoader("").construct_document(node) if node else ""
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or "it cannot be parsed"
+        raise UsageError(f"{origin}{where}: broken YAML ({problem}). Correct it and try again.") from None
+    if not node or not values:
+        return {}
+    if not isinstance(values, dict):
+        raise UsageError(f"{origin}: expected lines such as 'mode: on', with a space after the colon.")
+    names = [key.value for key, _ in node.value]
+    if repeated := next((name for name in values if names.count(name) > 1), None):
+        raise UsageError(f"{origin}: '{repeated}' is set twice. Keep one.")
+    return checked(values, origin, personal=personal)
+
+
+def read_text(path: str | os.PathLike[str]) -> str | None:
+    """A small text file of the person's, or None if there is none."""
+    try:
+        with open(path, "rb") as file:
+            text = decode(file.read(8_000_000))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
+        ) from None
+    if text is None:
+        raise UsageError(f"{path} is not a text file. Save it as UTF-8.")
+    return text
+
+
+def _file(path: str, *, personal: bool) -> dict[str, Choice]:
+    origin = path if personal else locations.REPOSITORY_FILE
+    text = read_text(path)
+    values = parse_settings(text, origin, personal=personal) if text else {}
+    return {key: Choice(value, origin) for key, value in values.items()}
+
+
+def _from(values: Mapping[str, Any], origin: str) -> dict[str, Choice]:
+    return {key: Choice(value, origin) for key, value in checked(values, origin, personal=True).items()}
+
+
+def _claude_mode(env: Mapping[str, str]) -> dict[str, Choice]:
+    path = os.path.join(locations.claude_dir(env), "settings.json")
+    try:
+        text = read_text(path) or ""
+        if "knowledgeCheck" not in text:
+            return {}
+        import json
+
+        mode = json.loads(text).get("knowledgeCheck")
+    except (UsageError, ValueError, AttributeError):  # another program's file: not ours to complain about
+        return {}
+    return _from({"mode": mode}, path)

@@ -1,0 +1,1 @@
+"""Decoding, redaction and escaping."""

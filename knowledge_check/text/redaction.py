@@ -1,0 +1,63 @@
+"""Remove secrets before text reaches a model, a log or a comment."""
+
+import re
+from functools import cache
+
+REDACTED = "[REDACTED]"
+
+_SECRET_NAMES = frozenset(
+    {".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".envrc"}
+    | {"credentials", "credentials.json", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "kubeconfig"}
+    | {"secrets.json", "secrets.yaml", "secrets.yml", "secrets.toml"}
+)
+_SECRET_SUFFIXES = (".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".tfvars", ".tfstate")
+
+_PRIVATE_KEY = r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
+_PRIVATE_KEY_BODY = rf"{_PRIVATE_KEY}(?:((?s:.){{1,20000}}?)(?=-----END )|((?:\s+[A-Za-z0-9+/=]{{16,}})+))"
+_TOKEN = (
+    r"\b(?:sk-[\w-]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}"
+    r"|xox[abeprs]-[\w-]{10,}|AIza[\w-]{30,}|(?:npm|hf|whsec)_[A-Za-z0-9]{24,}|[sr]k_(?:live|test)_\w{12,}"
+    r"|pypi-[\w-]{40,}|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})"
+)
+_NAME = (
+    r"(?i:password|passwd|passphrase|pwd|secret|token|credentials?"
+    r"|(?:api|access|secret|private|signing|encryption|auth|account)[_-]?key(?:_base)?)"
+)
+# Each of these keeps its first group and loses the rest of the match.
+_LABELLED = (
+    r"(://[^\s/:@'\"]{0,100}:)[^\s/@'\"{$]{3,200}(?=@)",
+    r"(hooks\.slack\.com/services/)[\w/]{16,}",
+    r"((?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16,}",
+    rf"({_NAME}[\"']?\]?(?: ?: ?\w+)? *(?::=|=>|[:=]) *b?[\"'])(?![$<{{\[])[^\s\"'\\]{{6,}}(?=[\"'])",
+    rf"({_NAME} *[:=] *)(?=[\w+/=!@#%^&*-]{{0,200}}\d)(?![\w-]+[(\[.])[\w+/=!@#%^&*-]{{8,}}(?=[\s;\"']|$)",
+)
+# Outside source code, a bare word after `password:` is the password and not a variable.
+_CONFIG_VALUE = (
+    rf"(?m)({_NAME}[\"']? *[:=] *[\"']?)(?![$<{{\[\"'|>]|(?:true|false|null|none)\b)[^\s\"'][^\n\"']{{3,}}"
+)
+
+
+def is_secret_file(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return name in _SECRET_NAMES or name.startswith(".env.") or name.endswith(_SECRET_SUFFIXES)
+
+
+def redact(text: str, *, config: bool = False) -> str:
+    """Replace secrets in place. Line numbers and the quotes around a value stay as they were."""
+    if "PRIVATE KEY" in text:
+        text = re.sub(_PRIVATE_KEY_BODY, _without_key_material, text)
+    token, *labelled = _patterns()
+    text = token.sub(REDACTED, text)
+    for pattern in labelled:
+        text = pattern.sub(rf"\1{REDACTED}", text)
+    return re.sub(_CONFIG_VALUE, rf"\1{REDACTED}", text) if config else text
+
+
+def _without_key_material(match: re.Match[str]) -> str:
+    body = match[1] or match[2]
+    return match[0].removesuffix(body) + re.sub(r"(?<!\\)[A-Za-z0-9+/=]{4,}", REDACTED, body)
+
+
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    return [re.compile(pattern) for pattern in (_TOKEN, *_LABELLED)]
