@@ -1,0 +1,1 @@
+"""Git, diffs, plans, what is mechanical, and fingerprints."""

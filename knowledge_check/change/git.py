@@ -1,0 +1,125 @@
+"""Run git, and find the repository."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+from knowledge_check.errors import Failure, UsageError
+
+_RELATIVE_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR")
+_UNWANTED_VARIABLES = ("GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+_OPTIONS = ("-c", "core.quotePath=false", "-c", "color.ui=never", "-c", "log.showSignature=false")
+
+
+class GitError(Failure):
+    pass
+
+
+class Repository:
+    """One clone, seen from one of its worktrees. `root` is None when it is bare."""
+
+    def __init__(self, start: str | os.PathLike[str], env: Mapping[str, str]) -> None:
+        self.env = {name: value for name, value in env.items() if name not in _UNWANTED_VARIABLES}
+        self.env |= {name: os.path.join(start, env[name]) for name in _RELATIVE_VARIABLES if env.get(name)}
+        self.env |= {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
+        self._directory = Path(start)
+        # In a bare repository only the last question fails.
+        found = self._call(("rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-toplevel"))
+        lines = os.fsdecode(found.stdout).removesuffix("\n").split("\n")
+        if len(lines) < 2:
+            if b"not a git repository" not in found.stderr:
+                raise UsageError(f"git cannot open this repository: {_complaint(found)}")
+            raise UsageError("This is not a git repository. Run knowledge-check inside one, or `git init`.")
+        self.git_dir = Path(lines[0])
+        self.common_dir = Path(start, lines[1]).resolve()
+        self.root = Path(lines[2]) if len(lines) > 2 else None
+        self._directory = self.root or self._directory
+
+    @property
+    def worktree(self) -> Path:
+        if self.root is None:
+            raise UsageError("This repository has no working tree. Name the commits with --range A..B.")
+        return self.root
+
+    def run(
+        self,
+        *args: str,
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        accept: tuple[int, ...] = (0,),
+        seconds: float | None = None,
+    ) -> bytes:
+        done = self._call(args, stdin, env, seconds)
+        if done.returncode not in accept:
+            command = next(arg for arg in args if arg[0] != "-" and "=" not in arg)
+            raise GitError(f"git {command} failed: {_complaint(done)}")
+        return done.stdout
+
+    def text(self, *args: str, env: Mapping[str, str] | None = None) -> str:
+        return readable(self.run(*args, env=env)).strip()
+
+    def maybe(self, *args: str) -> str:
+        """The output, or nothing where git says no."""
+        done = self._call(args)
+        return "" if done.returncode else readable(done.stdout).strip()
+
+    def resolve(self, revision: str) -> str:
+        return self.maybe("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+
+    def commit(self, ref: str) -> str:
+        """The id of a commit that the person named."""
+        if found := self.resolve(f"{ref}^{{commit}}"):
+            return found
+        raise UsageError(f"Unknown ref '{ref}'. Check its spelling with `git branch -a`, or fetch it.")
+
+    def merge_base(self, commit: str, *others: str) -> str:
+        """The newest ancestor that `commit` shares with any of the others."""
+        return self.maybe("merge-base", commit, *others) if commit and others else ""
+
+    @cached_property
+    def branch(self) -> str:
+        """Empty on a detached head."""
+        return self.maybe("symbolic-ref", "--quiet", "HEAD").removeprefix("refs/heads/")
+
+    @cached_property
+    def empty_tree(self) -> str:
+        return self.text("hash-object", "-t", "tree", "--stdin")
+
+    @cached_property
+    def developer(self) -> str:
+        return self.maybe("config", "user.name") or "unknown"
+
+    def _call(
+        self,
+        args: tuple[str, ...],
+        stdin: bytes = b"",
+        env: Mapping[str, str] | None = None,
+        seconds: float | None = None,
+    ) -> subprocess.CompletedProcess[bytes]:
+        try:
+            return subprocess.run(
+                ["git", *_OPTIONS, *args],
+                cwd=self._directory,
+                env={**self.env, **(env or {})},
+                input=stdin,
+                capture_output=True,
+                timeout=seconds,
+            )
+        except subprocess.TimeoutExpired:
+            raise GitError(f"git {args[0]} took longer than {seconds:g} s") from None
+        except (OSError, ValueError) as error:
+            raise GitError(f"Cannot run git ({error}). Check that it is installed and on PATH.") from None
+
+
+def readable(output: bytes) -> str:
+    """Git's bytes as text that can be stored and printed, whatever a file or person is called."""
+    return output.decode(errors="backslashreplace")
+
+
+def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+    lines = readable(done.stderr).strip().split("\n")
+    return lines[0].removeprefix("fatal: ").removeprefix("error: ") or f"exit status {done.returncode}"

@@ -1,0 +1,45 @@
+"""Plans, and the documents that go with them."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NamedTuple
+
+from knowledge_check.text.front_matter import split_front_matter
+
+# "plan" is asked about; the rest is background.
+Role = Literal["plan", "background plan", "spec", "stack", "decision"]
+
+_STATUS_LINE = r"(?im)^[\s>*_-]*status[*_]*\s*:[\s*_\"']*(\w*)"
+_BOX = r"(?m)^(\s*(?:[-*+]|\d+[.)])\s+)\[([ xX>=~-])\]"
+_FINISHED = ("done", "complete", "completed", "implemented", "shipped", "superseded", "abandoned")
+
+
+class Document(NamedTuple):
+    path: str
+    text: str
+    role: Role = "plan"
+
+
+def status(text: str) -> str:
+    stated = split_front_matter(text)[0].get("status")
+    line = re.search(_STATUS_LINE, "\n".join(text.split("\n")[:15]))
+    words = re.findall(r"\w+", stated if isinstance(stated, str) else line[1] if line else "")
+    return words[0].lower() if words else ""
+
+
+def is_draft(text: str) -> bool:
+    return status(text) in ("draft", "wip") or str(split_front_matter(text)[0].get("draft")).lower() == "true"
+
+
+def is_in_progress(text: str) -> bool:
+    boxes = [match[2] for match in re.finditer(_BOX, text)]
+    return status(text) not in _FINISHED and (not boxes or any(box not in "xX" for box in boxes))
+
+
+def substance(line: str) -> str:
+    """A plan's line less its bookkeeping, so that ticking a box or moving the status changes nothing."""
+    if re.match(_STATUS_LINE, line) or re.match(r"(?i)(draft|updated|last[_ -]updated)\s*:", line):
+        return ""
+    line = re.sub(r"^\s*[-*+]\s+", "- ", re.sub(_BOX, r"\1", line))
+    return " ".join(line.split()) if re.search(r"\w", line) else ""

@@ -1,0 +1,1 @@
+"""Questions, vetting and scoring. Pure: no I/O."""

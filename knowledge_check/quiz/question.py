@@ -1,0 +1,108 @@
+"""Questions and question sets: the one format that every author and door shares."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal
+
+QuestionType = Literal["choice", "short", "open"]
+
+LETTERS = "ABCDEF"
+EXPLAIN = "explain"  # the family of open questions that have no key, and so no grade
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A quotation from the source. Vetting finds its line."""
+
+    path: str
+    quote: str
+    line: int = 0
+    removed: bool = False  # the quotation is from the version before the change
+
+    @property
+    def location(self) -> str:
+        place = f"{self.path}:{self.line}" if self.line else self.path
+        return f"{place} (before the change)" if self.removed else place
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Real lines that may be shown with the question, before it is answered."""
+
+    path: str
+    line: int
+    text: str
+    removed: bool = False
+
+
+@dataclass(frozen=True)
+class Question:
+    type: QuestionType
+    topic: str
+    concept: str  # what a miss is remembered under; the same for every rewording
+    prompt: str
+    explanation: str
+    evidence: tuple[Evidence, ...]
+    options: tuple[str, ...] = ()  # choice
+    answer: int = 0  # choice: an index into options
+    accept: tuple[str, ...] = ()  # short
+    concepts: tuple[str, ...] = ()  # open
+    author: str = ""
+    family: str = ""
+    excerpt: Excerpt | None = None
+
+    @property
+    def identity(self) -> str:
+        """Equal for the same question about the same code, however it is shuffled or moved."""
+        text = "\0".join([self.prompt, *(item.quote for item in self.evidence)])
+        for item in self.evidence:
+            text = text.replace(item.path, "")
+        return hashlib.sha256("".join(text.lower().split()).encode(errors="replace")).hexdigest()[:20]
+
+    @property
+    def gradable(self) -> bool:
+        return self.type != "open" or bool(self.concepts)
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(item.path for item in self.evidence))
+
+    @property
+    def key(self) -> str:
+        """The right answer in words."""
+        if self.type == "choice":
+            return f"{LETTERS[self.answer]}. {self.options[self.answer]}"
+        return self.accept[0] if self.type == "short" else "; ".join(self.concepts)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """What model calls cost."""
+
+    sent: int = 0
+    received: int = 0
+
+    def __add__(self, other: Tokens) -> Tokens:
+        return Tokens(self.sent + other.sent, self.received + other.received)
+
+    def __bool__(self) -> bool:
+        return bool(self.sent or self.received)
+
+
+@dataclass(frozen=True)
+class NotQuizzed:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class QuestionSet:
+    """What an author wrote, best first, before vetting."""
+
+    brief: str
+    questions: tuple[Question, ...]
+    malformed: tuple[str, ...] = ()  # why entries could not be read as questions
+    left_out: tuple[NotQuizzed, ...] = ()  # what the author did not look at
+    tokens: Tokens = Tokens()
