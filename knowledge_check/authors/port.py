@@ -1,0 +1,84 @@
+"""What an author is given, and what it must offer."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from knowledge_check.change.change import Change
+from knowledge_check.change.plans import Document
+from knowledge_check.errors import Failure
+from knowledge_check.quiz.question import Question, QuestionSet, Tokens
+
+# "existing" is today's code, presented as wholly added; questions must not speak of a change.
+Stage = Literal["plan", "pr", "mixed", "existing"]
+
+
+@dataclass(frozen=True)
+class Material:
+    change: Change  # only the lines that are still to be asked about
+    stage: Stage = "pr"
+    documents: tuple[Document, ...] = ()  # plans, and the spec, stack and decisions behind them
+    difficulty: str = "normal"
+    closed: int = 3  # how many choice or short questions are wanted
+    open: int = 1
+    misses: tuple[str, ...] = ()  # open concepts that these files touch: ask again, in other words
+    asked: tuple[str, ...] = ()  # prompts already used on these files
+    focus: str = ""  # a further instruction to a model, such as practice's kind of question
+    seed: int = 0
+
+    def source(self, path: str, *, removed: bool = False) -> str | None:
+        """Documents first: a plan may live outside the repository."""
+        document = next((item for item in self.documents if item.path == path), None)
+        return document.text if document and not removed else self.change.source(path, removed=removed)
+
+    def changed_lines(self, path: str, *, removed: bool = False) -> Collection[int]:
+        return self.change.changed_lines(path, removed=removed)
+
+
+class AuthorError(Failure):
+    """A model could not be used. The message names the cause in a few words."""
+
+
+class Author(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def write(self, material: Material) -> QuestionSet:
+        """Candidates, best first, with spares. Flows vet them and choose."""
+
+
+@dataclass(frozen=True)
+class Credit:
+    """A grader's claim that the answer covers a key concept. Code checks the quotation."""
+
+    concept: int  # an index into the question's concepts
+    quote: str
+
+
+@dataclass(frozen=True)
+class Grades:
+    credits: tuple[tuple[Credit, ...], ...]  # per answer
+    tokens: Tokens
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A disputed grade, reconsidered against the code."""
+
+    outcome: Literal["stands", "accepted", "void"]  # void: the question is wrong or ambiguous
+    reason: str
+    credits: tuple[Credit, ...]  # for an open question, everything that the original answer covers
+    tokens: Tokens
+
+
+class Model(Author, Protocol):
+    """An author that can also judge free text. Every method raises AuthorError, within its deadline."""
+
+    def grade(self, material: Material, answers: Sequence[tuple[Question, str]]) -> Grades: ...
+
+    def reconsider(self, material: Material, question: Question, answer: str, objection: str) -> Ruling: ...
+
+    def discuss(self, material: Material, question: Question, answer: str, remark: str) -> tuple[str, Tokens]:
+        """A few sentences in reply to the person's follow-up on a question that they missed."""

@@ -1,0 +1,1 @@
+"""The use cases. They neither print nor prompt."""
