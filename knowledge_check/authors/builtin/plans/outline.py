@@ -1,0 +1,202 @@
+"""A plan as one tree, whichever way its Markdown groups things: headings, labels, lists or tables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Literal
+
+from knowledge_check.text.front_matter import split_front_matter
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
+
+Kind = Literal["root", "heading", "paragraph", "item", "row", "cell"]
+
+LONGEST_BLOCK = 3000  # characters; nothing that long is quoted, and inline parsing is not linear
+
+_BOX = re.compile(r"^\[[ xX>=~-]\]\s+")
+_BOLD_LEAD = re.compile(r"^[^\w*`\[]*(\*\*|__)(?P<label>.+?)\1(?P<rest>.*)$", re.DOTALL)
+_PLAIN_LEAD = re.compile(r"^(?P<label>[^:.]{2,60}):(?P<rest>\s.*|)$", re.DOTALL)
+_STARTS_A_FIELD = re.compile(
+    r"\s*((\*\*|__)[^*_]{2,80}(:\2|\2\s*:)|[*_]?[A-Z][\w-]*( [\w-]+){0,2}:[*_]?(\s|$)|[•◦] )"
+)
+
+
+@dataclass(eq=False)
+class Node:
+    kind: Kind
+    source: str  # inline Markdown
+    line: int
+    last_line: int
+    parent: Node | None = None
+    number: str = ""  # of an item in a numbered list
+    column: str = ""  # the header above a cell
+    children: list[Node] = field(default_factory=list)
+
+    @cached_property
+    def text(self) -> str:
+        return plain(self.source)
+
+    @property
+    def label(self) -> str:
+        """The bold or colon-ended words that open the text, or a cell's header."""
+        return self._parts[0]
+
+    @property
+    def body(self) -> str:
+        """The text after the label."""
+        return self._parts[1]
+
+    @cached_property
+    def name(self) -> str:
+        """What this node is called as a section: lower case, without numbering or ornaments."""
+        name = self.text if self.kind == "heading" else self.label or self.text[:60]
+        return re.sub(r"^[\W\d_]+|\s*\(.*\)\W*$|\W+$", "", name).lower()
+
+    @property
+    def ancestors(self) -> Iterator[Node]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
+    def walk(self) -> Iterator[Node]:
+        """Every node below this one, in the document's order."""
+        stack = self.children[::-1]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack += node.children[::-1]
+
+    def named(self, pattern: str) -> list[Node]:
+        return [node for node in self.walk() if re.fullmatch(pattern, node.name)]
+
+    def add(self, kind: Kind, source: str, line: int, *, number: str = "", column: str = "") -> Node:
+        node = Node(kind, _BOX.sub("", source.strip()), line, line + source.count("\n"), self, number, column)
+        self.children.append(node)
+        return node
+
+    @cached_property
+    def _parts(self) -> tuple[str, str]:
+        if self.kind == "cell":
+            return self.column, self.text
+        if bold := _BOLD_LEAD.match(self.source[:LONGEST_BLOCK]):
+            label, rest = plain(bold["label"]), plain(bold["rest"])
+            # Bold words that merely open a sentence are not a label.
+            if label.endswith((":", ".", "?")) or not re.match(r"[a-z,']", rest):
+                return label.rstrip(":. "), rest.lstrip(":.—–- ")
+        if (lead := _PLAIN_LEAD.match(self.text)) and not lead["label"].count("`") % 2:
+            return lead["label"].strip(), lead["rest"].strip()
+        return "", self.text
+
+
+def read_outline(text: str) -> Node:
+    from markdown_it.tree import SyntaxTreeNode
+
+    body = split_front_matter(text)[1]
+    body = "\n" * (text.count("\n") - body.count("\n")) + body.replace("\r", " ")
+    root = Node("root", "", 0, 0)
+    sections: list[tuple[int, Node]] = [(0, root)]
+    for block in SyntaxTreeNode(_parsers()[0].parse(body)).children:
+        if level := _heading_level(block):
+            while sections[-1][0] >= level:
+                sections.pop()
+            kind: Kind = "heading" if block.type == "heading" else "paragraph"
+            sections.append((level, sections[-1][1].add(kind, block.children[0].content, _line(block))))
+        else:
+            _add_block(sections[-1][1], block)
+    return root
+
+
+def plain(source: str) -> str:
+    """Inline Markdown as one line of text. Code keeps its backticks; struck-out words are gone."""
+    source = source[:LONGEST_BLOCK]
+    if not re.search(r"[*_\[<&\\~]", source):
+        return " ".join(source.split())
+    words, struck = [], 0
+    for token in _parsers()[1].parseInline(source)[0].children or ():
+        struck += token.nesting if token.tag == "s" else 0
+        if struck:
+            continue
+        if token.type == "code_inline":
+            words.append(f"`{token.content}`")
+        elif token.type.endswith("break") or re.match(r"<(br|!--)", token.content):
+            words.append(" ")
+        elif token.type != "image":
+            words.append(token.content)
+    return " ".join("".join(words).split())
+
+
+@cache
+def _parsers() -> tuple[MarkdownIt, MarkdownIt]:
+    """One for blocks and one for inline text, which is parsed only where it is read."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt().enable("table").disable("inline"), MarkdownIt().enable("strikethrough")
+
+
+def _heading_level(block: SyntaxTreeNode) -> int:
+    return int(block.tag[1]) if block.type == "heading" else 0
+
+
+def _line(block: SyntaxTreeNode) -> int:
+    return block.map[0] + 1 if block.map else 0
+
+
+def _add_block(parent: Node, block: SyntaxTreeNode) -> None:
+    if block.type in ("paragraph", "heading"):
+        for line, source in _fields(block):
+            parent.add("paragraph", source, line)
+    elif block.type == "blockquote":
+        for inner in block.children:
+            _add_block(parent, inner)
+    elif block.type == "table":
+        _add_table(_owner(parent), block)
+    elif block.type.endswith("_list"):
+        owner = _owner(parent)
+        for item in block.children:
+            _add_item(owner, item)
+
+
+def _owner(parent: Node) -> Node:
+    """A list belongs to the label or the colon-ended sentence just above it."""
+    last = parent.children[-1] if parent.children else None
+    if last and last.kind == "paragraph" and not last.children and (not last.body or last.text.endswith(":")):
+        return last
+    return parent
+
+
+def _fields(paragraph: SyntaxTreeNode) -> list[tuple[int, str]]:
+    """People stack `**Label:** value` lines with no blank line between; each is a node of its own."""
+    fields: list[tuple[int, list[str]]] = []
+    for line, source in enumerate(paragraph.children[0].content.split("\n"), _line(paragraph)):
+        if not fields or _STARTS_A_FIELD.match(source):
+            fields.append((line, []))
+        fields[-1][1].append(source)
+    return [(line, "\n".join(sources)) for line, sources in fields]
+
+
+def _add_item(parent: Node, item: SyntaxTreeNode) -> None:
+    blocks = item.children
+    if not blocks or blocks[0].type != "paragraph":
+        return
+    (line, source), *fields = _fields(blocks[0])
+    node = parent.add("item", source, line, number=item.info)
+    for line, source in fields:
+        node.add("paragraph", source, line)
+    for block in blocks[1:]:
+        _add_block(node, block)
+
+
+def _add_table(parent: Node, table: SyntaxTreeNode) -> None:
+    (header,), *bodies = (part.children for part in table.children)
+    columns = [plain(cell.children[0].content) for cell in header.children]
+    for row in bodies[0] if bodies else ():
+        cells = [cell.children[0].content for cell in row.children]
+        node = parent.add("row", cells[0], _line(row), column=columns[0])
+        for column, cell in zip(columns, cells, strict=False):
+            node.add("cell", cell, node.line, column=column)

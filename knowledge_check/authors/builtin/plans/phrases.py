@@ -1,0 +1,104 @@
+"""Cut a plan's prose down to phrases that can stand as options, all in one grammatical form."""
+
+from __future__ import annotations
+
+import re
+
+SHORTEST, LONGEST = 12, 150  # characters in an option
+
+_VERBS = frozenset(
+    re.findall(
+        r"\w+",
+        """accept add address adjust adopt align allow alter apply audit author automate avoid backfill build bump
+        bundle cache call capture centralize change check clarify clean collapse compute configure consolidate
+        convert copy cover create declare define delete deliver deploy deprecate derive design detect disable
+        display document drop edit eliminate embed emit enable enforce enhance enrich ensure establish execute
+        expand export expose extend extract fetch fix format gate generalize generate give handle harden hide
+        implement import improve include infer inject inline install integrate introduce keep let load log
+        maintain make manage map measure merge migrate mirror modify move normalize offer optimize parse pass
+        persist pin poll port preserve prevent provide publish put read rebuild record redesign reduce refactor
+        refresh register reject remove rename render reorganize replace report require resolve restore
+        restructure retire return reuse rework rewrite route run scan send separate set share ship show
+        simplify skip solve split standardize stop store strip support surface switch sync teach test tighten
+        touch track translate treat turn unify update upgrade use validate verify warn wire wrap write""",
+    )
+)
+_SUPPLYING = r"(?i)(add|build|create|implement|introduce|provide|ship|deliver|offer) "
+_GERUNDS = {
+    form: verb
+    for verb in _VERBS
+    for form in (f"{verb}ing", f"{verb.removesuffix('e')}ing", f"{verb}{verb[-1]}ing")
+}
+# A number or name that only means something beside the rest of the plan.
+_REFERENCE = r"\b(?:[A-Z]{1,3}-?\d+[a-z]?|(?i:step|task|unit|phase|option|alternative|decision|section)s? [\dA-Z]\b)|[§#]\d"
+_SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)[.!?](?=\s+[^a-z]|$)"
+
+
+def split(text: str, pattern: str) -> list[str]:
+    """Split at the pattern, but never inside code, quotation marks or brackets."""
+    masked = re.sub(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|\([^()]*\)", lambda match: "X" * len(match[0]), text)
+    cuts = [0, *(end for match in re.finditer(pattern, masked) for end in match.span()), len(text)]
+    return [text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for sentence in split(text, _SENTENCE_END) if sentence]
+
+
+def first_sentence(text: str) -> str:
+    return next(iter(sentences(text)), "")
+
+
+def without_asides(text: str) -> str:
+    return re.sub(r"(`[^`]*`)|(?:^|\s+)\((?:[^()]|\([^()]*\))*\)", lambda match: match[1] or "", text).strip()
+
+
+def headline(text: str) -> str:
+    """The opening statement, without the reasons that follow it."""
+    return split(without_asides(first_sentence(text)), r"\s[—–]\s|—|\s--?\s|;\s|:(\s|$)|,? because ")[0]
+
+
+def option(text: str) -> str:
+    """The text as an option, or "" if it cannot be read alone."""
+    text = without_asides(text).strip(" .,;:—–-")
+    balanced = not text.count("`") % 2 and text.count("(") == text.count(")") and not text.count('"') % 2
+    fits = SHORTEST <= len(text) <= LONGEST and " " in text
+    if not balanced or not fits or re.search(_REFERENCE, text) or re.search(r"\b(above|below)$", text):
+        return ""
+    return capitalised(text)
+
+
+def capitalised(text: str) -> str:
+    return text[0].upper() + text[1:] if re.match(r"[a-z]+[ ,]", text) else text
+
+
+def as_action(text: str) -> str:
+    """ "Adding retries" and "Add retries" are both "Add retries"; anything else is ""."""
+    first, _, rest = text.partition(" ")
+    verb = first.lower() if first.lower() in _VERBS else _GERUNDS.get(first.lower(), "")
+    if not verb or re.match(r"(of|for|is|are) ", rest):
+        return ""
+    if verb != first.lower():
+        rest = re.sub(r"\b(or|and) (\w+ing)\b", lambda m: f"{m[1]} {_GERUNDS.get(m[2], m[2])}", rest)
+    return f"{verb.capitalize()} {rest}"
+
+
+def as_thing(text: str) -> str:
+    """ "Add a retry queue" is "A retry queue". Other actions, and whole sentences, are ""."""
+    if action := as_action(text):
+        supplied = re.match(_SUPPLYING + r"(?!and |or )", action)
+        return capitalised(action[supplied.end() :]) if supplied else ""
+    return "" if is_sentence(text) or re.match(r"\w+ing ", text) else text
+
+
+def is_sentence(text: str) -> bool:
+    verbs = (
+        "is|are|was|were|will|must|should|shall|can|may|has|have|does|do|remains?|stays?|keeps?|needs?|gets?"
+    )
+    return bool(re.search(rf"(?i)\b({verbs})\b|^(we|it|this) ", text))
+
+
+def quoted(text: str) -> str:
+    """For an explanation: the plan's own words, cut at a word if they run on."""
+    text = text.rstrip(".:; ")
+    return f"“{text}”" if len(text) <= 220 else f"“{text[:220].rsplit(' ', 1)[0]} …”"

@@ -1,0 +1,90 @@
+"""What the plan does about a risk that it names."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections.abc import Iterator
+
+from knowledge_check.authors.builtin.distractors import wrong_options
+from knowledge_check.authors.builtin.plans import phrases
+from knowledge_check.authors.builtin.plans.outline import Node
+from knowledge_check.authors.builtin.plans.plan import Plan, Statement
+from knowledge_check.quiz.question import Question
+
+_SECTION = r"(.{0,30} )?(risks?|pitfalls|failure modes)\b.{0,30}"
+_REMEDY = r"(mitigations?( strateg(y|ies)| plan)?|fallbacks?|countermeasures?|contingency|response|handling)"
+_INLINE_REMEDY = r"(?i)\W\s*\b(?:mitigations?:|mitigated? (?:by|with|through)\b|fallback:)"
+_RISK_TAG = r"(?i)^\[?(risk|trade-?off|r)[ -]?\d*(\]|\s*[:.—–-])\s*"
+
+
+def risk_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
+    risks = read_risks(plan)
+    remedies = {remedy: _brief(remedy.text) for _, remedy in risks}
+    for risk, remedy in rng.sample(risks, len(risks)):
+        prompt = f"In {plan.name}, one risk is {phrases.quoted(risk.text)}. What is the plan's answer to it?"
+        if not remedies[remedy] or not plan.is_open(risk.node, remedy.node):
+            continue
+        if wrong := wrong_options(prompt, remedies[remedy], filter(None, remedies.values()), rng):
+            yield plan.choice(
+                family="plan-risk",
+                topic="risks",
+                concept="risks",
+                prompt=prompt,
+                options=(remedies[remedy], *wrong),
+                explanation=f"As the plan states, it meets this risk with {phrases.quoted(remedy.text)}. "
+                "The other options answer other risks in its list.",
+                nodes=(risk.node, remedy.node),
+            )
+
+
+def read_risks(plan: Plan) -> list[tuple[Statement, Statement]]:
+    """Each risk that has a stated mitigation or fallback, with it."""
+    nodes = dict.fromkeys(node for part in plan.root.named(_SECTION) for node in (part, *part.walk()))
+    pairs = (_row(node) if node.kind == "row" else _inline(node) or _labelled(node) for node in nodes)
+    return [pair for pair in pairs if pair and len(pair[0].text) >= phrases.SHORTEST]
+
+
+def _row(row: Node) -> tuple[Statement, Statement] | None:
+    risks = [
+        cell for cell in row.children if re.fullmatch(r"risk( description)?|description|failure.*", cell.name)
+    ]
+    remedies = [cell for cell in row.children if re.match(_REMEDY, cell.name)]
+    if not risks or not remedies:
+        return None
+    return _risk(max((cell.text for cell in risks), key=len), row), Statement(remedies[0].text, row)
+
+
+def _inline(node: Node) -> tuple[Statement, Statement] | None:
+    parts = phrases.split(node.text, _INLINE_REMEDY)
+    if len(parts) < 2:
+        parts = phrases.split(node.text, r"\s(→|->|=>)\s")
+        parts = parts if len(parts) == 2 else []
+    if node.kind == "cell" or not parts or re.fullmatch(_REMEDY, node.name):
+        return None
+    return _risk(parts[0].rstrip(" →->—"), node), Statement(parts[1], node)
+
+
+def _labelled(node: Node) -> tuple[Statement, Statement] | None:
+    """A `Mitigation:` field, under its risk or straight after it."""
+    if node.kind == "cell" or not node.parent or not re.fullmatch(_REMEDY, node.name):
+        return None
+    earlier = node.parent.children[: node.parent.children.index(node)]
+    if earlier and re.fullmatch(_REMEDY, earlier[-1].name):
+        return None
+    stated = [other for other in earlier[-3:] if re.match(_RISK_TAG, other.text)]
+    risk = stated[-1] if stated else node.parent
+    if not stated and re.fullmatch(_SECTION, risk.name) and not re.match(_RISK_TAG, risk.text):
+        return None
+    remedy = node if node.body and node.kind != "heading" else next(node.walk(), None)
+    return (_risk(risk.text, risk), Statement(remedy.body, remedy)) if remedy else None
+
+
+def _risk(text: str, node: Node) -> Statement:
+    text = re.sub(_RISK_TAG, "", text).strip("[] ")
+    return Statement(phrases.without_asides(phrases.first_sentence(text)), node)
+
+
+def _brief(remedy: str) -> str:
+    first = phrases.split(phrases.first_sentence(remedy), r";\s")[0]
+    return phrases.option(first) or phrases.option(phrases.headline(first))
