@@ -1,0 +1,50 @@
+"""Choose which passages to show, within a number of characters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from knowledge_check.authors.model.passages import Passage
+
+
+class Budget:
+    def __init__(self, characters: int) -> None:
+        self.left = characters
+
+    def show(self, passages: Iterable[Passage], at_most: float) -> None:
+        """In order, each passage that still fits."""
+        allowance = min(self.left, at_most)
+        for listing, rows, _ in passages:
+            if allowance < 40:
+                break
+            if (cost := listing.cost(rows)) <= allowance:
+                listing.shown.update(rows)
+                allowance -= cost
+                self.left -= cost
+
+    def show_start(self, passage: Passage, at_most: float) -> None:
+        """The passage, or as much as fits from its first changed line on."""
+        listing, rows, _ = passage
+        if listing.cost(rows) > at_most:
+            rows = range(next((index for index in rows if listing.rows[index].asked), rows.start), rows.stop)
+        while len(rows) > 1 and listing.cost(rows) > at_most:
+            rows = rows[: len(rows) * 3 // 4]
+        self.show([Passage(listing, rows)], self.left)
+
+
+def fit(files: Sequence[Sequence[Passage]], context: Sequence[Passage], characters: int) -> None:
+    """Mark rows as shown: every file's best passage, then the best of the rest, then context.
+
+    `files` holds each file's passages, best first. `context` is in order of use.
+    """
+    budget = Budget(characters)
+    for passages in filter(None, files):
+        budget.show_start(passages[0], 0.7 * characters / len(files))
+    # A file's later passages count for less, so that no one file takes everything.
+    ranked = sorted(
+        ((item.worth / (1 + place / 10), item) for passages in files for place, item in enumerate(passages)),
+        key=lambda pair: -pair[0],
+    )
+    budget.show((passage for _, passage in ranked), budget.left - characters / 8)
+    budget.show(context, characters / 3)
+    budget.show((passage for _, passage in ranked), budget.left)

@@ -1,0 +1,126 @@
+"""The part of the material that a model is shown."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from knowledge_check.authors.model.budget import Budget, fit
+from knowledge_check.authors.model.context import Facts, syntax_facts
+from knowledge_check.authors.model.listing import Listing, changed_listing, plain_listing
+from knowledge_check.authors.model.passages import Passage, code_passages, sections, weight_of
+from knowledge_check.authors.port import Material
+from knowledge_check.change.change import FileChange
+from knowledge_check.quiz.question import NotQuizzed, Question
+from knowledge_check.text.escaping import one_line
+from knowledge_check.text.redaction import is_secret_file, redact
+
+BUDGET = 64_000  # characters of source in the request for questions
+MOST_FILES = 40  # beyond this, each file's share would be too small to ask about
+MOST_NAMED = 30  # of the files that are not shown
+
+_OVER_BUDGET = "over the model's budget"
+
+
+class _Listings(dict[str, Listing]):
+    """One listing per path, made when it is first needed."""
+
+    def __init__(self, material: Material) -> None:
+        self._material = material
+
+    def of(self, path: str, role: str = "context") -> Listing:
+        if path not in self:
+            self[path] = self._new(path, role)
+        return self[path]
+
+    def render(self) -> str:
+        return "\n\n".join(listing.render() for listing in self.values() if listing.shown)
+
+    def _new(self, path: str, role: str) -> Listing:
+        change = self._material.change
+        document = next((item for item in self._material.documents if item.path == path), None)
+        if (file := change.file(path)) and (not document or path in change.paths):
+            return changed_listing(change, file, settled=path not in change.paths)
+        if document and not is_secret_file(path):
+            margin = "+" if document.role == "plan" and self._material.stage in ("plan", "mixed") else " "
+            return plain_listing(path, document.role, redact(document.text), margin)
+        return plain_listing(path, role, change.source(path) or "")
+
+
+def dossier(material: Material, seconds: float) -> tuple[str, tuple[NotQuizzed, ...]]:
+    """The text to write questions from, and what was left out of it. Parsing gets `seconds`."""
+    ranked = sorted(material.change.files, key=_promise, reverse=True)
+    files, unread = ranked[:MOST_FILES], ranked[MOST_FILES:]
+    change = material.change.only({file.path for file in files})
+    change.before.read_many(file.old_path for file in files if file.old_blob)
+    change.after.read_many(file.path for file in files if file.new_blob)
+    facts = syntax_facts(change, seconds)
+
+    listings = _Listings(material)
+    documents = {item.path for item in material.documents} | {f.path for f in files if f.kind == "plan"}
+    for path in [*(file.path for file in files), *(item.path for item in material.documents)]:
+        listings.of(path)
+    asked, background = [], []
+    for path, listing in listings.items():
+        passages = (
+            sections(listing) if path in documents else code_passages(listing, facts.functions.get(path, ()))
+        )
+        asked.append([passage for passage in passages if _has_asked_rows(passage)])
+        background.append([passage for passage in passages if not _has_asked_rows(passage)])
+    names = _names(unread)
+    fit(list(filter(None, asked)), _context(facts, background, listings), BUDGET - len(names))
+    left_out = [
+        *filter(None, map(_omission, listings.values())),
+        *(NotQuizzed(f.path, _OVER_BUDGET) for f in unread),
+    ]
+    return f"{listings.render()}{names}", tuple(left_out)
+
+
+def around_evidence(material: Material, questions: Sequence[Question], characters: int) -> str:
+    """The lines that the questions rest on, with as much around them as the budget allows."""
+    listings, budget = _Listings(material), Budget(characters)
+    places = []
+    for item in (item for question in questions for item in question.evidence):
+        listing = listings.of(item.path)
+        rows = enumerate(listing.rows)
+        at = next((i for i, row in rows if row.line == item.line and (row.margin == "-") == item.removed), 0)
+        places.append((listing, at))
+    for reach in range(2, characters // 200, 4):
+        spans = [
+            Passage(each, range(max(0, at - reach), min(len(each.rows), at + reach))) for each, at in places
+        ]
+        budget.show(spans, budget.left)
+    legend = 'The source. In the margin, "+" and "=" mark new lines and "-" removed ones.'
+    return f"{legend}\n\n{listings.render()}"
+
+
+def _promise(file: FileChange) -> float:
+    role = file.kind if file.new_blob else "deleted"
+    return weight_of(file.path, role) ** 3 * min(len(file.edits), 200)
+
+
+def _has_asked_rows(passage: Passage) -> bool:
+    return any(passage.listing.rows[index].asked for index in passage.rows)
+
+
+def _context(facts: Facts, background: list[list[Passage]], listings: _Listings) -> list[Passage]:
+    """Related code and each document's sections in turns, so that all get some room."""
+    related = []
+    for path, role, first, last in facts.related:
+        listing = listings.of(path, role)
+        related.append(Passage(listing, listing.span(first, last)))
+    return [passage for turn in itertools.zip_longest(related, *background) for passage in turn if passage]
+
+
+def _names(unread: Sequence[FileChange]) -> str:
+    names = [one_line(file.path)[-100:] for file in unread[:MOST_NAMED]]
+    more = [f"and {len(unread) - len(names)} more"] * (len(unread) > len(names))
+    return f"\n\nAlso part of this work, and not shown: {', '.join(names + more)}." if names else ""
+
+
+def _omission(listing: Listing) -> NotQuizzed | None:
+    asked = [index for index, row in enumerate(listing.rows) if row.asked and row.text.strip()]
+    if not (missing := sum(index not in listing.shown for index in asked)):
+        return None
+    part = f"{missing:,} of {len(asked):,} lines " if missing < len(asked) else ""
+    return NotQuizzed(listing.path, part + _OVER_BUDGET)

@@ -1,0 +1,101 @@
+"""A file as a model sees it: lines with a margin, of which only some may be shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from typing import NamedTuple
+
+from knowledge_check.change.change import Change, FileChange
+from knowledge_check.change.patch import hunks_of, open_hunks, versions
+from knowledge_check.text.decoding import split_lines
+from knowledge_check.text.escaping import one_line
+
+LONGEST_LINE = 1_200  # characters; a plan's paragraph is one line
+GAP = "..."
+
+_NO_STATEMENT = ("#", "//", "/*", "*", "--")
+
+
+class Row(NamedTuple):
+    margin: str  # "+" and "-" are to be asked about, "=" is new but settled or mechanical, " " is context
+    text: str
+    line: int  # in the old version if removed, else in the new
+
+    @property
+    def asked(self) -> bool:
+        return self.margin in "+-"
+
+    def __str__(self) -> str:
+        cut = f"{self.text[:LONGEST_LINE]} {GAP}" if len(self.text) > LONGEST_LINE else self.text
+        return self.margin + cut.rstrip()
+
+
+@dataclass(eq=False)
+class Listing:
+    path: str
+    role: str
+    rows: list[Row]
+    shown: set[int] = field(default_factory=set)  # indexes into rows
+
+    def span(self, first: int, last: int) -> range:
+        """The rows of these lines of the new version, with the lines removed from among them."""
+        start, stop = self._row_of.get(first, len(self.rows)), self._row_of.get(last, len(self.rows) - 1) + 1
+        if start < stop and self.rows[start].margin != " ":  # an edited first line follows its old self
+            while start > 0 and self.rows[start - 1].margin == "-":
+                start -= 1
+        return range(start, stop)
+
+    def cost(self, indexes: Iterable[int]) -> int:
+        """How many characters showing these rows would add, at most."""
+        added = sum(len(str(self.rows[index])) + 1 for index in indexes if index not in self.shown)
+        frame = 0 if self.shown else len(self._opening) + len(f"\n{GAP}\n</file>\n\n")
+        return added and added + len(GAP) + 1 + frame
+
+    def render(self) -> str:
+        lines, expected = [self._opening], 0
+        for index in sorted(self.shown):
+            lines += [GAP] * (index > expected) + [str(self.rows[index])]
+            expected = index + 1
+        return "\n".join([*lines, *[GAP] * (expected < len(self.rows)), "</file>"])
+
+    @cached_property
+    def _opening(self) -> str:
+        path = one_line(self.path).replace('"', "'") if '"' in self.path or "\n" in self.path else self.path
+        return f'<file path="{path}" role="{escape(self.role)}">'
+
+    @cached_property
+    def _row_of(self) -> dict[int, int]:
+        return {row.line: index for index, row in enumerate(self.rows) if row.margin != "-"}
+
+
+def plain_listing(path: str, role: str, text: str, margin: str = " ") -> Listing:
+    return Listing(
+        path, role, [Row(margin, line, number) for number, line in enumerate(split_lines(text), 1)]
+    )
+
+
+def changed_listing(change: Change, file: FileChange, *, settled: bool = False) -> Listing:
+    """The whole new version, with the open hunks' removed lines in their places."""
+    old, new = versions(change, file)
+    still_open = set() if settled else set(open_hunks(change, file))
+    rows: list[Row] = []
+    position = 1
+    for hunk in hunks_of(change, file):
+        rows += [Row(" ", new[number - 1], number) for number in range(position, hunk.added.start)]
+        if hunk in still_open:
+            rows += [Row("-", old[number - 1], number) for number in hunk.removed]
+        for number in hunk.added:
+            line = new[number - 1]
+            asked = hunk in still_open and (file.oversized or number in file.added_lines or _is_filler(line))
+            rows.append(Row("+" if asked else "=", line, number))
+        position = hunk.added.stop
+    rows += [Row(" ", new[number - 1], number) for number in range(position, len(new) + 1)]
+    return Listing(file.path, file.kind if file.new_blob else f"deleted {file.kind}", rows)
+
+
+def _is_filler(line: str) -> bool:
+    """Blank lines, brackets and comments have no fingerprint, so they go with their hunk."""
+    return line.strip(" \t{}()[];,") in ("", "end") or line.lstrip().startswith(_NO_STATEMENT)

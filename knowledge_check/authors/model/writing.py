@@ -1,0 +1,124 @@
+"""The request for a question set, and reading the reply."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from knowledge_check.authors.model.dossier import dossier
+from knowledge_check.authors.model.exchange import (
+    NUMBER,
+    TEXT,
+    Reply,
+    Request,
+    Schema,
+    list_of,
+    one_of,
+    prompt_text,
+    record,
+    sendable,
+)
+from knowledge_check.authors.port import AuthorError, Material
+from knowledge_check.errors import UsageError
+from knowledge_check.quiz.evidence import locate
+from knowledge_check.quiz.question import Evidence, NotQuizzed, Question, QuestionSet
+from knowledge_check.quiz.question_format import read_question_set
+from knowledge_check.settings.schema import Settings
+from knowledge_check.text.escaping import one_line, plural
+
+MOST_QUESTIONS = 40  # read from one reply
+MOST_MISSES = 8
+MOST_ASKED = 20
+
+_STAGE_PROMPTS = {
+    "pr": ("change",),
+    "plan": ("plan",),
+    "mixed": ("change", "plan", "mixed"),
+    "existing": ("existing",),
+}
+
+
+def writing_request(material: Material, settings: Settings) -> tuple[Request, tuple[NotQuizzed, ...]]:
+    """The request, and what did not fit in it."""
+    shown, left_out = dossier(material, seconds=min(5, settings.timeout / 4))
+    system = "\n\n".join(map(prompt_text, ("write", *_STAGE_PROMPTS[material.stage])))
+    user = f"{shown}\n\n{_order(material, settings)}"
+    max_tokens = max(16_000, 1_600 * (material.closed + material.open))
+    return Request(system, user.encode(errors="replace").decode(), _schema(), max_tokens), left_out
+
+
+def read_questions(reply: Reply, material: Material, author: str) -> QuestionSet:
+    try:
+        written = read_question_set({**reply.data(), "version": 1}, "the reply", author)
+    except UsageError:
+        raise AuthorError("the model's reply was not a question set") from None
+    questions = tuple(_tidied(question, material) for question in written.questions[:MOST_QUESTIONS])
+    return replace(written, brief=sendable(written.brief), questions=questions, tokens=reply.tokens)
+
+
+def _order(material: Material, settings: Settings) -> str:
+    # Spares let vetting drop a question without another call.
+    closed = material.closed + (2 if material.closed else 0)
+    open_ = material.open + (1 if material.open and (material.open > 1 or not closed) else 0)
+    wanted = [plural(closed, "choice question")] * bool(closed) + [plural(open_, "open question")] * bool(
+        open_
+    )
+    parts = [
+        f"Write {' and '.join(wanted) or 'no questions'}, best first, or fewer if the material holds fewer.",
+        prompt_text(f"level-{material.difficulty}"),
+        sendable(material.focus),
+        _listed(prompt_text("misses"), material.misses[:MOST_MISSES]),
+        _listed(prompt_text("asked"), material.asked[-MOST_ASKED:]),
+    ]
+    if settings.language:
+        parts.append(prompt_text("language").format(language=one_line(settings.language)[:40]))
+    return "\n\n".join(filter(None, parts))
+
+
+def _listed(heading: str, items: Sequence[str]) -> str:
+    lines = [f"- {one_line(sendable(item))[:240]}" for item in items]
+    return "\n".join([heading, *lines]) if lines else ""
+
+
+def _schema() -> Schema:
+    def question(kind: str, **key: Schema) -> Schema:
+        evidence = list_of(record(path=TEXT, quote=TEXT))
+        return record(
+            type=one_of(kind),
+            topic=TEXT,
+            concept=TEXT,
+            evidence=evidence,
+            prompt=TEXT,
+            **key,
+            explanation=TEXT,
+        )
+
+    kinds = [
+        question("choice", options=list_of(TEXT), answer=NUMBER),
+        question("short", accept=list_of(TEXT)),
+        question("open", concepts=list_of(TEXT)),
+    ]
+    return record(decision_points=list_of(TEXT), questions=list_of({"anyOf": kinds}), brief=TEXT)
+
+
+def _tidied(question: Question, material: Material) -> Question:
+    """A model may not claim a built-in family, which would excuse it from having a key."""
+    missed = {_words(name): name for name in material.misses}
+    return replace(
+        question,
+        family="",
+        excerpt=None,
+        concept=missed.get(_words(question.concept), question.concept),
+        evidence=tuple(_without_margin(item, material) for item in question.evidence),
+    )
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"\w+", name.casefold()))
+
+
+def _without_margin(evidence: Evidence, material: Material) -> Evidence:
+    """Models sometimes copy the diff's margin along with a line."""
+    bare = replace(evidence, quote=re.sub(r"(?m)^[-+=]", "", evidence.quote).strip())
+    return evidence if bare == evidence or locate(evidence, material) else bare
