@@ -1,4 +1,4 @@
-"""The table that describes one language's syntax tree."""
+"""The tables that describe one language's syntax tree."""
 
 from __future__ import annotations
 
@@ -7,6 +7,10 @@ from typing import NamedTuple
 
 def kinds(names: str) -> frozenset[str]:
     return frozenset(names.split())
+
+
+def same(value: str, names: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(), value)
 
 
 class Outline(NamedTuple):
@@ -19,3 +23,26 @@ class Outline(NamedTuple):
     optional_parentheses: frozenset[str] = frozenset()
     either_quote: bool = False
     docstrings: bool = False
+
+
+class Flow(NamedTuple):
+    """What decides the flow of control in one language. docs/questions.md lists the roles."""
+
+    # Node kind -> its role, then where its parts are. A part is a field's name, a child's index,
+    # `@suffix` for the children whose kind ends so, or `-` for none; `/` goes down a level.
+    shapes: dict[str, str]
+    words: tuple[str, str, str] = ("true", "false", "null")
+    # Which values a condition takes as false: "false" alone, also "nil", or also "zero" and empty.
+    falsy: str = "false"
+    raises: str = "throws"  # the verb for an exception; empty where errors are values
+    catch_all: frozenset[str] = frozenset()  # the types that would catch `stray`
+    stray: str = ""  # a common exception that is no subtype of anything else a handler names
+    # Calls that are really control flow: "raise", "stop" (the program) or "fail" (return an error).
+    exits: dict[str, str] = {}  # noqa: RUF012
+    predicates: dict[str, str] = {}  # noqa: RUF012  # method -> the constant that it compares with
+    error_value: str = ""  # a pattern for returned expressions that are errors
+    tail_value: bool = False  # a function returns its last expression
+    falls_through: bool = False  # a `case` runs on into the next
+    switch_takes_break: bool = False
+    patterns_bind: bool = False  # a bare lower-case name in a pattern matches anything
+    patterns_call: bool = False  # a constant in a pattern may be a class or a regular expression

@@ -1,6 +1,6 @@
 """Java."""
 
-from knowledge_check.syntax.language import Outline, kinds
+from knowledge_check.syntax.language import Flow, Outline, kinds, same
 
 OUTLINE = Outline(
     blocks=kinds(
@@ -12,4 +12,41 @@ OUTLINE = Outline(
         "enum_declaration record_declaration"
     ),
     imports=kinds("import_declaration"),
+)
+
+FLOW = Flow(
+    shapes={
+        **same("function name body", "method_declaration constructor_declaration"),
+        "lambda_expression": "closure body",
+        **same("owner name", "class_declaration interface_declaration enum_declaration record_declaration"),
+        **same("block", "block constructor_body expression_statement finally_clause"),
+        "local_variable_declaration": "block declarator",
+        "parenthesized_expression": "wrap 0",
+        "labeled_statement": "label 1",
+        **same("if condition consequence alternative", "if_statement ternary_expression"),
+        "switch_expression": "switch condition body/@",
+        "switch_block_statement_group": "arm @switch_label @switch_label/@guard",
+        "switch_rule": "rule @switch_label @switch_label/@guard",
+        "switch_label": "either",
+        **same("loop body", "for_statement enhanced_for_statement while_statement do_statement"),
+        **same("try body @catch_clause @finally_clause", "try_statement try_with_resources_statement"),
+        "catch_clause": "handler 0/@catch_type body",
+        "synchronized_statement": "scope body",
+        "return_statement": "return 0",
+        "throw_statement": "raise 0",
+        "break_statement": "break",
+        "continue_statement": "continue",
+        "yield_statement": "unknown",
+        "assignment_expression": "assign left right",
+        "variable_declarator": "assign name value",
+        "update_expression": "update 0",
+        "method_invocation": "call arguments",
+        "binary_expression": "binary",
+        "unary_expression": "unary",
+    },
+    catch_all=kinds("Exception Throwable RuntimeException IllegalStateException"),
+    stray="IllegalStateException",
+    exits={"System.exit": "stop"},
+    falls_through=True,
+    switch_takes_break=True,
 )
