@@ -40,7 +40,7 @@ class Child(Generic[T]):
         except TimeoutError:
             raise ChildFailed(f"no result within {self._seconds:g} s") from None
         finally:
-            self.cancel()
+            self._worker.stop()
         try:
             succeeded, value = pickle.loads(payload)
         except (EOFError, pickle.UnpicklingError):
@@ -49,8 +49,13 @@ class Child(Generic[T]):
             raise value
         return value  # type: ignore[no-any-return]
 
-    def cancel(self) -> None:
-        self._worker.stop()
+    def result_if_ready(self) -> T | None:
+        """The value if it is there already. Either way the child ends."""
+        self._deadline = 0
+        try:
+            return self.result()
+        except Failure:
+            return None
 
 
 def isolated(function: Callable[..., T], *args: Any, seconds: float) -> T:

@@ -90,6 +90,9 @@ class Tokens:
     def __bool__(self) -> bool:
         return bool(self.sent or self.received)
 
+    def __str__(self) -> str:
+        return f"{self.sent:,} tokens in, {self.received:,} out"
+
 
 @dataclass(frozen=True)
 class NotQuizzed:

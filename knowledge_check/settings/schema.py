@@ -14,8 +14,8 @@ AUTHORS = ("auto", "builtin", "claude", "command")
 PROVIDERS = ("anthropic", "bedrock", "vertex", "foundry")
 FORMAT_VERSION = 1
 
-# A repository is data: it may not choose what runs, where code is sent or what is spent unasked.
-PERSONAL = frozenset({"command", "base_url", "provider", "prepare"})
+# A repository is data: it may not choose what runs or where code is sent.
+PERSONAL = frozenset({"command", "base_url", "provider"})
 
 
 # Not a dataclass: importing that module would be a fifth of the idle hook's time.
@@ -38,7 +38,6 @@ class Settings(NamedTuple):
     model: str = ""
     timeout: int = 90
     wait: int = 0
-    prepare: bool = False
     enforce: bool = False
     ttl_minutes: int = 240
     command: str = ""
@@ -165,7 +164,6 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "model": _text,
     "timeout": _whole(least=1),
     "wait": _whole(),
-    "prepare": _boolean,
     "enforce": _boolean,
     "ttl_minutes": _whole(),
     "command": _command,

@@ -1,0 +1,66 @@
+"""Find the commit that a branch's own work starts from."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from knowledge_check.change.git import Repository
+
+_USUAL_NAMES = ("main", "master", "trunk", "develop")
+
+
+class Branches:
+    """`named_base` is the `base` setting; without it the default branch is detected."""
+
+    def __init__(self, repository: Repository, named_base: str = "") -> None:
+        self._repository = repository
+        self._named_base = named_base
+
+    def fork_point(self, branch: str, tip: str) -> str:
+        """The merge base with the base branch; on that branch itself, with its upstream. May be empty."""
+        return self._repository.merge_base(tip, *self._bases(branch))
+
+    @cached_property
+    def default(self) -> str:
+        if self._named_base:
+            remote = f"refs/remotes/{self._named_base}" in self._refs
+            return self._named_base.partition("/")[2] if remote else self._named_base
+        heads = [ref for ref, (target, _) in self._refs.items() if ref.endswith("/HEAD") and target]
+        for head in sorted(heads, key=lambda ref: ref != "refs/remotes/origin/HEAD"):
+            return self._refs[head][0].removeprefix(head.removesuffix("HEAD"))
+        usual = (name for name in _USUAL_NAMES if self._copies(name))
+        return next(usual, "") or self._first_branch() or self._repository.branch
+
+    def _bases(self, branch: str) -> list[str]:
+        copies = self._copies(self.default)
+        if branch != self.default:
+            return copies or ([self._repository.commit(self._named_base)] if self._named_base else [])
+        upstream = self._refs.get(f"refs/heads/{branch}", ("", ""))[1]
+        return [ref for ref in (upstream, *copies) if ref in self._refs and ref != f"refs/heads/{branch}"]
+
+    def _copies(self, name: str) -> list[str]:
+        """The local branch and its namesakes on every remote: whichever is newest wins the merge base."""
+        remote = (
+            ref for ref in self._refs if ref.startswith("refs/remotes/") and ref.split("/", 3)[-1] == name
+        )
+        return [ref for ref in (*remote, f"refs/heads/{name}") if ref in self._refs]
+
+    def _first_branch(self) -> str:
+        """The branch that the clone began with, by its reflog."""
+        for ref in self._refs:
+            try:
+                with open(self._repository.common_dir / "logs" / ref, "rb") as reflog:
+                    reason = reflog.readline().partition(b"\t")[2]
+            except OSError:
+                continue
+            if ref.startswith("refs/heads/") and reason.startswith((b"commit (initial)", b"clone:")):
+                return ref.removeprefix("refs/heads/")
+        return ""
+
+    @cached_property
+    def _refs(self) -> dict[str, tuple[str, str]]:
+        """Each branch's symbolic target and upstream."""
+        fields = "--format=%(refname) %(symref) %(upstream) ."
+        listing = self._repository.text("for-each-ref", fields, "refs/heads", "refs/remotes")
+        rows = (line.split(" ") for line in listing.split("\n") if line)
+        return {ref: (target, upstream) for ref, target, upstream, _ in rows}

@@ -1,0 +1,51 @@
+"""Tell the person's own commits, which include a coding agent's, from teammates'."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from knowledge_check.change.git import Repository
+
+_AGENTS = r"claude|copilot|cursor|codex|devin|gemini|jules|openhands|aider|amazon-q|opencode|codegen"
+_AGENT_NAME = rf"(?i)(?:{_AGENTS})(?:[ -](?:code|agent|cli|ai))*|.*(?:{_AGENTS}).*\[bot\]|.*\(aider\)"
+_AGENT_EMAIL = (
+    r"(?i)noreply@(?:anthropic|openai)\.com|codex@openai\.com|cursoragent@cursor\.com|openhands@all-hands\.dev"
+    rf"|(?:\d+\+)?(?:copilot|[\w-]*(?:{_AGENTS})[\w-]*\[bot\])@users\.noreply\.github\.com"
+)
+
+
+class Commit(NamedTuple):
+    id: str
+    parent: str
+    name: str
+    email: str
+    subject: str
+
+
+def is_coding_agent(name: str, email: str = "") -> bool:
+    return bool(re.fullmatch(_AGENT_NAME, name) or re.fullmatch(_AGENT_EMAIL, email))
+
+
+def commits(repository: Repository, *revisions: str) -> list[Commit]:
+    """Newest first, merges left out. `revisions` are as for `git log`."""
+    fields = "--format=%H%x1f%P%x1f%aN%x1f%aE%x1f%s%x1f"
+    log = repository.text(
+        "log", "-z", "--no-merges", "--topo-order", "--encoding=UTF-8", fields, *revisions, "--"
+    )
+    return [Commit(*record.split("\x1f")[:5]) for record in log.split("\0") if record]
+
+
+class Person:
+    """Whoever is running git here, by name or email, before and after the mailmap."""
+
+    def __init__(self, repository: Repository) -> None:
+        own = repository.maybe("var", "GIT_COMMITTER_IDENT").rpartition(">")[0]
+        identities = (own, repository.maybe("check-mailmap", f"{own}>")) if own else ()
+        parts = (part.strip(" >").casefold() for identity in identities for part in identity.split("<"))
+        self._known_as = set(filter(None, parts))
+
+    def wrote(self, commit: Commit) -> bool:
+        """With no identity set, nothing can be put down to a teammate."""
+        is_me = not self._known_as or bool({commit.name.casefold(), commit.email.casefold()} & self._known_as)
+        return is_me or is_coding_agent(commit.name, commit.email)

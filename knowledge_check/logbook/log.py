@@ -1,0 +1,43 @@
+"""What the log of one check holds."""
+
+from __future__ import annotations
+
+import datetime
+from dataclasses import dataclass
+from typing import Literal
+
+from knowledge_check.change.work import Work
+from knowledge_check.quiz.question import NotQuizzed
+from knowledge_check.quiz.scoring import Result, Sheet
+
+FORMAT_VERSION = 1
+
+Checkpoint = Literal["plan", "pr", "standalone"]
+Answered = Literal["terminal", "picker", "pull-request", "relay", "none"]
+
+
+@dataclass(frozen=True)
+class Log:
+    quiz_id: str
+    date: datetime.date
+    developer: str
+    checkpoint: Checkpoint
+    work: Work
+    mode: str
+    author: str
+    answered: Answered
+    in_scope: tuple[str, ...]
+    fingerprint: str  # Change.digest of the whole diff
+    sheet: Sheet | None  # None for an override or a waiver
+    brief: str = ""
+    not_quizzed: tuple[NotQuizzed, ...] = ()
+    notices: tuple[str, ...] = ()
+    reason: str = ""  # given with an override or a waiver
+
+    @property
+    def result(self) -> Result:
+        return self.sheet.result if self.sheet else "override"
+
+    @property
+    def score(self) -> int | None:
+        return self.sheet.score if self.sheet else None

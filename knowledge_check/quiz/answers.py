@@ -1,0 +1,53 @@
+"""Read answers as people type them."""
+
+from __future__ import annotations
+
+import re
+
+from knowledge_check.quiz.question import LETTERS, Question
+
+DONT_KNOW = "I don't know"
+
+_DONT_KNOW = {
+    "?",
+    "idk",
+    "dunno",
+    "no idea",
+    "i don't know",
+    "i dont know",
+    "don't know",
+    "dont know",
+    "i do not know",
+}
+
+
+def is_dont_know(answer: str) -> bool:
+    return " ".join(answer.replace("’", "'").casefold().split()).rstrip(".!") in _DONT_KNOW
+
+
+def read_choice(question: Question, answer: str) -> int | None:
+    """The option meant by `b`, `(B)`, `**B.**`, `B) its text` or its text alone."""
+    options = [_plain(option) for option in question.options]
+    lettered = re.fullmatch(r"[\s*_`(\[]*([A-Za-z])(?:[\s*_`)\].:-]+(.*))?", answer, re.DOTALL)
+    index = LETTERS[: len(options)].find(lettered[1].upper()) if lettered else -1
+    if lettered and index >= 0 and _plain(lettered[2] or "") in ("", options[index]):
+        return index
+    return options.index(_plain(answer)) if options.count(_plain(answer)) == 1 else None
+
+
+def is_accepted(question: Question, answer: str) -> bool:
+    """One value, whole: a list of guesses is wrong even if it holds the right one."""
+    return _value(answer) in map(_value, question.accept)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace("`", "").casefold().split()).strip("*").removesuffix(".")
+
+
+def _value(text: str) -> str:
+    text = _plain(text).replace("−", "-").removesuffix("()")
+    if quoted := re.fullmatch(r"[\"'“‘](.*)[\"'”’]", text):
+        return quoted[1]
+    if re.fullmatch(r"[+-]?\d{1,3}([,_ ]\d{3})+|[+-]?\d+(\.0+)?", text):
+        return re.sub(r"[,_ +]|\.0+$", "", text)
+    return text

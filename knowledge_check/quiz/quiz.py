@@ -1,0 +1,98 @@
+"""A vetted quiz, and how its questions are chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from knowledge_check.quiz.question import NotQuizzed, Question, Tokens
+from knowledge_check.quiz.question_format import read_question, write_question
+from knowledge_check.quiz.vetting import overlap
+
+MOST_SPARES = 6
+
+
+class Shape(NamedTuple):
+    closed: int  # choice or short
+    open: int
+
+
+SHAPES = {"easy": Shape(2, 1), "normal": Shape(3, 1), "hard": Shape(3, 2)}
+
+
+@dataclass(frozen=True)
+class Quiz:
+    id: str
+    author: str
+    brief: str
+    questions: tuple[Question, ...]
+    spares: tuple[Question, ...] = ()  # replacements for void questions
+    not_quizzed: tuple[NotQuizzed, ...] = ()
+    notices: tuple[str, ...] = ()  # fallbacks and rejections, to be said aloud
+    tokens: Tokens = Tokens()  # noqa: RUF009 (frozen)
+
+    def with_replacement(self) -> tuple[Quiz, Question | None]:
+        """Add a spare whose answer the questions already taught have not given away."""
+        for spare in self.spares:
+            if spare.type != "open" and not any(overlap(spare, asked) for asked in self.questions):
+                spares = tuple(other for other in self.spares if other is not spare)
+                return replace(self, questions=(*self.questions, spare), spares=spares), spare
+        return self, None
+
+
+def choose(
+    candidates: Sequence[Question],
+    shape: Shape,
+    misses: Collection[str] = (),
+    opening: Sequence[Question] = (),
+) -> tuple[tuple[Question, ...], tuple[Question, ...]]:
+    """The questions to ask, open ones last, and the spares. Missed concepts go first."""
+    missed = {concept.casefold() for concept in misses}
+    chosen = list(opening)
+    spares: list[Question] = []
+    for question in sorted(candidates, key=lambda question: question.concept.casefold() not in missed):
+        is_open = question.type == "open"
+        room = (shape.open if is_open else shape.closed) - sum((q.type == "open") == is_open for q in chosen)
+        if question.gradable and not any(overlap(question, other) for other in chosen):
+            (chosen if room > 0 else spares).append(question)
+    return tuple(sorted(chosen, key=lambda question: question.type == "open")), tuple(spares[:MOST_SPARES])
+
+
+def by_reason(items: Iterable[NotQuizzed], named: int, written: Callable[[str], str]) -> dict[str, str]:
+    """For each reason, its first few paths and a count of the rest."""
+    paths: dict[str, list[str]] = {}
+    for item in items:
+        paths.setdefault(item.reason, []).append(item.path)
+    return {
+        reason: ", ".join(map(written, some[:named]))
+        + (f" and {len(some) - named:,} more" if some[named:] else "")
+        for reason, some in paths.items()
+    }
+
+
+def dump_quiz(quiz: Quiz) -> dict[str, Any]:
+    """With its keys: for storage only."""
+    return {
+        "id": quiz.id,
+        "author": quiz.author,
+        "brief": quiz.brief,
+        "questions": list(map(write_question, quiz.questions)),
+        "spares": list(map(write_question, quiz.spares)),
+        "not_quizzed": [[item.path, item.reason] for item in quiz.not_quizzed],
+        "notices": list(quiz.notices),
+        "tokens": [quiz.tokens.sent, quiz.tokens.received],
+    }
+
+
+def load_quiz(data: dict[str, Any]) -> Quiz:
+    return Quiz(
+        data["id"],
+        data["author"],
+        data["brief"],
+        tuple(map(read_question, data["questions"])),
+        tuple(map(read_question, data["spares"])),
+        tuple(NotQuizzed(*item) for item in data["not_quizzed"]),
+        tuple(data["notices"]),
+        Tokens(*data["tokens"]),
+    )
