@@ -1,0 +1,52 @@
+"""Finished checks, their logs on the way into a commit, and the commit hook's rest."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from knowledge_check.learner.history import History, storable
+
+
+class PastCheck(NamedTuple):
+    quiz: str
+    at: float
+    checkpoint: str
+    score: int | None
+    result: str
+    log: str | None
+
+
+def record_check(history: History, check: PastCheck) -> None:
+    history.write("INSERT INTO checks VALUES (?, ?, ?, ?, ?, ?, ?)", history.repository, *check)
+
+
+def latest_check(history: History) -> PastCheck | None:
+    sql = f"SELECT {', '.join(PastCheck._fields)} FROM checks WHERE repository = ? ORDER BY at DESC LIMIT 1"
+    return next((PastCheck(*row) for row in history.rows(sql, history.repository)), None)
+
+
+def add_pending_log(history: History, worktree: os.PathLike[str], path: str) -> None:
+    history.write("INSERT OR IGNORE INTO pending_logs VALUES (?, ?)", storable(worktree), path)
+
+
+def pending_logs(history: History, worktree: os.PathLike[str]) -> list[str]:
+    return [
+        path
+        for (path,) in history.rows("SELECT path FROM pending_logs WHERE worktree = ?", storable(worktree))
+    ]
+
+
+def forget_pending_logs(history: History, worktree: os.PathLike[str], paths: Iterable[str]) -> None:
+    if rows := [(storable(worktree), path) for path in paths]:
+        history.write_many("DELETE FROM pending_logs WHERE worktree = ? AND path = ?", rows)
+
+
+def start_rest(history: History, now: float) -> None:
+    history.set_state("rest began", now)
+
+
+def minutes_of_rest_left(history: History, now: float, cooldown: int) -> float:
+    rested = (now - float(history.state("rest began") or "-inf")) / 60
+    return cooldown - rested if 0 <= rested < cooldown else 0

@@ -1,0 +1,58 @@
+"""Missed concepts and the streak, which every local check shares."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from knowledge_check.learner.history import History
+
+BOSS_MISSES = 2
+
+
+class Miss(NamedTuple):
+    concept: str
+    detail: str
+    paths: tuple[str, ...]
+    in_a_row: int
+    at: float
+
+    @property
+    def is_boss(self) -> bool:
+        return self.in_a_row >= BOSS_MISSES
+
+
+def open_misses(history: History, paths: Collection[str] | None = None) -> list[Miss]:
+    """The most stubborn first; with `paths`, only those about one of these files."""
+    rows = history.rows(
+        "SELECT concept, detail, paths, in_a_row, at FROM misses WHERE repository = ? AND in_a_row > 0 "
+        "ORDER BY in_a_row DESC, at DESC",
+        history.repository,
+    )
+    misses = [
+        Miss(concept, detail, tuple(json.loads(files)), run, at) for concept, detail, files, run, at in rows
+    ]
+    return [miss for miss in misses if paths is None or any(path in paths for path in miss.paths)]
+
+
+def record_miss(history: History, concept: str, detail: str, paths: Sequence[str], now: float) -> None:
+    history.write(
+        "INSERT INTO misses VALUES (?, ?, ?, ?, 1, ?) ON CONFLICT (repository, concept) DO UPDATE SET "
+        "detail = excluded.detail, paths = excluded.paths, in_a_row = in_a_row + 1, at = excluded.at",
+        *(history.repository, concept, detail, json.dumps(list(paths)), now),
+    )
+
+
+def resolve_miss(history: History, concept: str, now: float) -> None:
+    sql = "UPDATE misses SET in_a_row = 0, at = ? WHERE repository = ? AND concept = ?"
+    history.write(sql, now, history.repository, concept)
+
+
+def streak(history: History) -> int:
+    """Batches in a row that were wholly right at the first try."""
+    return int(history.state("streak") or 0)
+
+
+def end_batch(history: History, *, flawless: bool) -> None:
+    history.set_state("streak", streak(history) + 1 if flawless else 0)
