@@ -1,0 +1,83 @@
+"""What git calls. Each step imports only what it needs, as most commits end in the first few."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from knowledge_check.cli.parts import UNATTENDED, find_repository, history_path, say, workspace_for
+from knowledge_check.errors import Failure, UsageError
+from knowledge_check.flows import commit
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner.history import History
+from knowledge_check.settings.sources import load_settings
+from knowledge_check.terminal import managers
+
+
+def run_hook(stage: str, *, auto: bool = False) -> int:
+    if "knowledge-check" in os.environ.get("SKIP", "").replace(",", " ").split():
+        return 0
+    try:
+        return _run(stage, auto)
+    except KeyboardInterrupt:
+        say("Interrupted.")
+        return 130
+    except UsageError as error:
+        say(f"{error} (SKIP=knowledge-check skips this hook.)")
+        return error.exit_code
+    except Exception as error:
+        if os.environ.get("KNOWLEDGE_CHECK_DEBUG"):
+            raise
+        cause = str(error) if isinstance(error, Failure) else f"Unexpected {type(error).__name__}: {error}"
+        say(f"{cause.rstrip('.')}. Going on without a check.")
+        return 0
+
+
+def _run(stage: str, auto: bool) -> int:
+    env, repository = os.environ, find_repository()
+    default_mode = "on" if managers.under_pre_commit(env) else "off"
+    settings = load_settings(repository.root, env, {"auto": auto or None}, default_mode=default_mode)
+    if settings.mode == "off":
+        return 0
+    if settings.auto:
+        say(UNATTENDED)
+        return 0
+    tree = commit.staged_tree(repository) if stage == "pre-commit" else ""
+    if stage == "pre-commit" and (not tree or managers.is_lint_run(env)):
+        return 0
+    with History(history_path(), str(repository.common_dir)) as history:
+        workspace = workspace_for(repository, settings, history)
+        return _on_commit(workspace, tree) if tree else _on_push(workspace)
+
+
+def _on_commit(workspace: Workspace, tree: str) -> int:
+    while tree and not commit.is_settled(workspace, tree) and not commit.is_resting(workspace):
+        from knowledge_check.flows.due import due_at_commit
+
+        if not (scope := due_at_commit(workspace, tree)):
+            break
+        from knowledge_check.terminal.checkpoint import hold
+
+        if not hold(workspace, scope, "commit", os.environ, say):
+            return 1
+        # Look again: a file staged from another window during the quiz would join this commit.
+        asked_about, tree = tree, commit.staged_tree(workspace.repository)
+        if tree == asked_about:
+            due_at_commit(workspace, tree)  # notes the tree if it is now settled
+            break
+    commit.stage_logs(workspace, tree_is_settled=commit.is_settled(workspace, tree))
+    return 0
+
+
+def _on_push(workspace: Workspace) -> int:
+    from knowledge_check.flows.due import due_at_push
+    from knowledge_check.flows.push import push_targets, read_updates
+
+    lines = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode(errors="replace")
+    for target in push_targets(workspace, read_updates(lines, os.environ)):
+        if scope := due_at_push(workspace, target):
+            from knowledge_check.terminal.checkpoint import hold
+
+            if not hold(workspace, scope, "push", os.environ, say):
+                return 1
+    return 0

@@ -1,0 +1,75 @@
+"""Build the parts that flows are handed. Light enough for the hooks."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from knowledge_check.change.git import Repository
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner.history import FILE_NAME, History, HistoryError
+from knowledge_check.settings import locations
+from knowledge_check.settings.schema import Settings
+from knowledge_check.settings.sources import load_settings
+from knowledge_check.text.escaping import one_line
+
+if TYPE_CHECKING:
+    import random
+
+    from knowledge_check.authors.port import Model
+
+
+UNATTENDED = "Unattended run (--auto): the check is skipped, and nothing is settled."
+
+
+def say(message: str) -> None:
+    """One line on stderr."""
+    with contextlib.suppress(OSError):  # the terminal may be gone
+        print(f"knowledge-check: {one_line(message)}", file=sys.stderr)
+
+
+def history_path() -> str:
+    return os.path.join(locations.data_dir(os.environ), FILE_NAME)
+
+
+def find_repository() -> Repository:
+    return Repository(os.getcwd(), os.environ)
+
+
+@contextlib.contextmanager
+def open_workspace(
+    flags: Mapping[str, Any] | None = None, *, only_looking: bool = False
+) -> Iterator[Workspace]:
+    """For commands. `only_looking` ones create no history file, and work without one."""
+    repository = find_repository()
+    settings = load_settings(repository.root, os.environ, flags)
+    path = history_path() if not only_looking or os.path.exists(history_path()) else ":memory:"
+    try:
+        history = History(path, str(repository.common_dir))
+    except HistoryError as error:
+        if not only_looking:
+            raise
+        say(str(error))
+        history = History(":memory:", str(repository.common_dir))
+    with history:
+        yield workspace_for(repository, settings, history)
+
+
+def workspace_for(repository: Repository, settings: Settings, history: History) -> Workspace:
+    def make_rng() -> random.Random:
+        import random
+
+        return random.Random()
+
+    def make_model() -> Model | None:
+        from knowledge_check.authors.model import choose_model
+
+        return choose_model(settings, dict(os.environ))
+
+    for notice in history.notices:
+        say(notice)
+    return Workspace(repository, settings, history, time.time, make_rng, make_model)

@@ -1,0 +1,66 @@
+"""Hold a commit or a push for a check, if there is a person to ask."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from knowledge_check.flows.blocked import remember_blocked
+from knowledge_check.flows.scope import Scope
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner import checks
+from knowledge_check.terminal.managers import manager_hazard
+from knowledge_check.terminal.presence import Absence, find_person
+from knowledge_check.terminal.tty import Left, NobodyAnswered, Terminal
+from knowledge_check.text.escaping import plural
+
+Say = Callable[[str], None]
+
+
+def hold(workspace: Workspace, scope: Scope, action: str, env: Mapping[str, str], say: Say) -> bool:
+    """Whether the action, "commit" or "push", may go on."""
+    person = find_person(env, hook=True, wait=workspace.settings.wait)
+    if isinstance(person, Terminal) and (hazard := manager_hazard(env, workspace.repository.common_dir)):
+        person = Absence(hazard)
+    if isinstance(person, Absence):
+        may_go_on = _unasked(workspace, scope, action, person, say)
+    else:
+        may_go_on = _ask(workspace, scope, action, person, env, say)
+    if not may_go_on:
+        remember_blocked(workspace, scope.target)
+    return may_go_on
+
+
+def _ask(
+    workspace: Workspace, scope: Scope, action: str, terminal: Terminal, env: Mapping[str, str], say: Say
+) -> bool:
+    # Imported here: a commit from an IDE or an agent should not pay for the screens.
+    from knowledge_check.flows.check import due_check
+    from knowledge_check.flows.finish import nothing_new
+    from knowledge_check.terminal.screen import Screen
+    from knowledge_check.terminal.sitting import Sitting
+
+    lenient, screen = workspace.settings.mode != "strict", Screen.on(terminal, env)
+    screen.show(
+        end="\n" if env.get("PRE_COMMIT") else ""
+    )  # pre-commit leaves the cursor after the hook's name
+    try:
+        outcome = Sitting(screen, workspace, due_check(workspace, scope, "pr"), may_postpone=lenient).run()
+    except Left as leaving:
+        screen.show()
+        if lenient:
+            checks.start_rest(workspace.history, workspace.clock())
+        cause = "nobody answered" if isinstance(leaving, NobodyAnswered) else "it was put off"
+        return _unasked(workspace, scope, action, Absence(cause), say)
+    if outcome is None:
+        say(nothing_new(workspace))
+    return not outcome.blocked if outcome else lenient
+
+
+def _unasked(workspace: Workspace, scope: Scope, action: str, absence: Absence, say: Say) -> bool:
+    due = f"A check is due on {plural(scope.unsettled.size, 'line')}, but {absence.cause}."
+    run = "Ask your user to run `knowledge-check`" if absence.agent else "Run `knowledge-check`"
+    if workspace.settings.mode != "strict":
+        say(f"{due} {run} in a terminal when it suits.")
+        return True
+    say(f"Blocked. {due} {run} in a terminal; after a pass, the same {action} will go through.")
+    return False

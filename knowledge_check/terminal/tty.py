@@ -1,0 +1,98 @@
+"""The person's terminal, opened directly: inside a hook, stdin and stdout are not it."""
+
+from __future__ import annotations
+
+import contextlib
+import locale
+import os
+import sys
+import time
+from collections.abc import Mapping
+
+PATIENCE = 1800  # seconds at any prompt but the first
+
+
+class Left(Exception):
+    """The person pressed Ctrl-D, closed the terminal or never answered."""
+
+
+class NobodyAnswered(Left):
+    pass
+
+
+def device_names(platform: str) -> tuple[str, str]:
+    return ("CONIN$", "CONOUT$") if platform == "win32" else ("/dev/tty", "/dev/tty")
+
+
+class Terminal:
+    """Raises OSError where there is none. `first_wait` bounds the first prompt, which nobody may be reading."""
+
+    def __init__(self, env: Mapping[str, str], first_wait: float = PATIENCE) -> None:
+        reading, writing = device_names(sys.platform)
+        forced = env.get("PYTHONIOENCODING", "").partition(":")[0]
+        self.encoding = "utf-8" if sys.platform == "win32" else forced or locale.getencoding()
+        # Two opens, because a terminal cannot be opened "r+". Both last as long as the process.
+        self._input = open(reading, "rb", buffering=0)  # noqa: SIM115
+        self.output = open(writing, "w", encoding=self.encoding, errors="replace")  # noqa: SIM115
+        self._wait = first_wait
+
+    @property
+    def columns(self) -> int:
+        with contextlib.suppress(OSError):
+            return os.get_terminal_size(self.output.fileno()).columns or 80
+        return 80
+
+    def obstacle(self) -> str:
+        """Why a prompt would not reach the person, or ""."""
+        if sys.platform != "win32":
+            import termios
+
+            if os.tcgetpgrp(self._input.fileno()) != os.getpgrp():
+                return "this is a background job"
+            if not termios.tcgetattr(self._input.fileno())[3] & termios.ICANON:
+                return "another program is using the terminal"
+        return ""
+
+    def discard_typed_ahead(self) -> None:
+        if sys.platform == "win32":
+            import msvcrt
+
+            while msvcrt.kbhit():
+                msvcrt.getwch()
+        else:
+            import termios
+
+            with contextlib.suppress(termios.error):
+                termios.tcflush(self._input.fileno(), termios.TCIFLUSH)
+
+    def read_line(self, *, with_pasted_lines: bool = False) -> str:
+        if not self._is_ready(self._wait):
+            raise NobodyAnswered
+        self._wait = PATIENCE
+        data = self._read()
+        while not data.endswith(b"\n") or (with_pasted_lines and self._is_ready(0.05)):
+            if not self._is_ready(self._wait):
+                raise NobodyAnswered
+            data += self._read()
+        return data.decode(self.encoding, "replace").strip()
+
+    def _read(self) -> bytes:
+        try:
+            data = self._input.read(65536)
+        except OSError:
+            raise Left from None
+        if not data:
+            raise Left
+        return data
+
+    def _is_ready(self, seconds: float) -> bool:
+        if sys.platform == "win32":  # select takes only sockets there
+            import msvcrt
+
+            deadline = time.monotonic() + seconds
+            while not msvcrt.kbhit() and time.monotonic() < deadline:
+                time.sleep(0.02)
+            return bool(msvcrt.kbhit())
+        import select
+
+        return bool(select.select([self._input], [], [], seconds)[0])
