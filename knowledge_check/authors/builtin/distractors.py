@@ -8,11 +8,16 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from knowledge_check.quiz.giveaways import giveaway
+from knowledge_check.quiz.question import Question
+
 _COMMON = frozenset(
     re.findall(
         r"\w+",
-        """the and for with that this from into are was will not its but can may has have does all any each per
-        via when then than only plan which what these new use""",
+        """
+        the and for with that this from into are was will not its but can may has have does all any each per
+        via when then than only plan which what these new use
+        """,
     )
 )
 
@@ -28,11 +33,12 @@ def wrong_options(
     nearest = sorted(others, key=lambda text: abs(len(text) - len(key)))[:8]
     for count in (3, 2):
         sets = [wrong for wrong in itertools.combinations(nearest, count) if _hides(prompt, key, wrong)]
-        if sets:
-            # Aiming at a random rank keeps the key from being the middling one every time.
-            rank = rng.randint(0, count)
-            rng.shuffle(sets)
-            return min(sets, key=lambda wrong: abs(sum(len(text) < len(key) for text in wrong) - rank))
+        # Aiming at a random rank keeps the key from being the middling one every time.
+        rank = rng.randint(0, count)
+        rng.shuffle(sets)
+        for wrong in sorted(sets, key=lambda wrong: abs(sum(len(text) < len(key) for text in wrong) - rank)):
+            if not giveaway(Question("choice", "", "", prompt, "", (), (key, *wrong))):
+                return wrong
     return ()
 
 

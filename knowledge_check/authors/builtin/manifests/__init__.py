@@ -15,9 +15,11 @@ from knowledge_check.change.change import FileChange
 from knowledge_check.quiz.question import Evidence, Question
 from knowledge_check.syntax.languages import grammar_for
 
+_FOR_DEVELOPERS = 4  # in rank: tools come after everything that ships
 MOST_FILES = 6
 MOST_EDITS = 6  # in one file; more is a sweep, and no single entry of it matters
 
+_SIDESHOW = r"(?i)(^|/)((docs?|samples?|examples?|benchmarks?|fixtures?)/|\.[^/]*$)"
 _METADATA = (
     r"(?i)(package|assembly|file|app)?(name|version|description|title|authors?|licen[sc]e|homepage|repository"
     r"|documentation|readme|copyright|tags|\$schema)(prefix|suffix)?"
@@ -33,7 +35,8 @@ class Difference(NamedTuple):
 def manifest_questions(material: Material) -> list[Question]:
     """Candidates, best first. A change to manifests alone is its own subject, so it gets none."""
     files = material.change.files
-    manifests = [f for f in files if f.kind == "code" and f.old_blob and f.new_blob and reader_for(f.path)]
+    edited = [file for file in files if file.kind == "code" and file.old_blob and file.new_blob]
+    manifests = [file for file in edited if reader_for(file.path) and not re.search(_SIDESHOW, file.path)]
     if not manifests or not any(file.kind == "code" and grammar_for(file.path) for file in files):
         return []
     rng = random.Random(material.seed)
@@ -61,7 +64,7 @@ def _questions(material: Material, file: FileChange, rng: random.Random) -> Iter
         near = [other for other in peers if other.group == entry.group]
         pools = ([_shown(other) for other in pool] for pool in (near, peers))
         options = (wrong_options(prompt, _shown(entry), pool, rng, distinct=True) for pool in pools)
-        if wrong := max(options, key=len):
+        if wrong := next(filter(None, options), ()):
             quote = (before if removed else after).split("\n")[entry.line - 1].strip()
             question = Question(
                 "choice",
@@ -74,7 +77,7 @@ def _questions(material: Material, file: FileChange, rng: random.Random) -> Iter
                 author="builtin",
                 family="manifest",
             )
-            yield rank, question
+            yield rank + _FOR_DEVELOPERS * bool(re.search(r"(?i)dev|test|groups", entry.group)), question
 
 
 def _shown(entry: Entry) -> str:
@@ -89,7 +92,7 @@ def _differences(old: list[Entry], new: list[Entry]) -> list[Difference]:
         Difference(was.get(name), now.get(name), entry)
         for name, entry in (was | now).items()
         if name not in repeated and entry.group != "indirect"
-        if name not in was or name not in now or was[name].value != now[name].value
+        if name not in was or name not in now or was[name].value.casefold() != now[name].value.casefold()
     ]
 
 
@@ -119,7 +122,7 @@ def _rank(difference: Difference) -> int | None:
     if _is_metadata(entry):
         return None
     if entry.kind == "setting":
-        return 1 if old and new else 4 if new else None
+        return 1 if old and new else None
     if old and new:
         return (
             2

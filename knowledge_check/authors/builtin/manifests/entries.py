@@ -158,7 +158,7 @@ def _entry(group: str, name: str, value: str, line: int) -> Entry:
         return Entry(
             "dependency", group, name.removesuffix(".workspace").removesuffix(".version"), value, line
         )
-    if table := re.fullmatch(r"(.*dependencies)\.([\w-]+)", group):  # Cargo's [dependencies.serde]
-        if name == "version":
-            return Entry("dependency", table[1], table[2], value, line)
+    table = re.fullmatch(r"(.*dependencies)\.([\w-]+)", group)  # Cargo's [dependencies.serde]
+    if table and name == "version":
+        return Entry("dependency", table[1], table[2], value, line)
     return Entry("setting", group, name, value, line)

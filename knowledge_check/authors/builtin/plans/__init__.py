@@ -5,17 +5,44 @@ from __future__ import annotations
 import itertools
 import random
 
+from knowledge_check.authors.builtin.distractors import alike
 from knowledge_check.authors.builtin.plans import summary
+from knowledge_check.authors.builtin.plans.alternatives import alternative_questions
+from knowledge_check.authors.builtin.plans.dependencies import dependency_questions
+from knowledge_check.authors.builtin.plans.footprint import footprint_questions
+from knowledge_check.authors.builtin.plans.limits import limit_questions
 from knowledge_check.authors.builtin.plans.plan import plans_of
 from knowledge_check.authors.builtin.plans.risks import risk_questions
+from knowledge_check.authors.builtin.plans.scope import scope_questions
 from knowledge_check.authors.port import Material
 from knowledge_check.quiz.question import Question
 
+MOST_PLANS = 8
+VARIANTS = 3  # of one concept, for retries
+TRIES = 12  # candidates looked at for each concept
+
+_FAMILIES = (scope_questions, alternative_questions, dependency_questions, risk_questions)
+
 
 def plan_questions(material: Material) -> list[Question]:
-    """Candidates, best first."""
+    """Candidates, best first: one for each concept, then their variants."""
+    plans = plans_of(material, "plan")[:MOST_PLANS]
+    if not plans:
+        return []
     rng = random.Random(material.seed)
-    return [q for plan in plans_of(material, "plan") for q in itertools.islice(risk_questions(plan, rng), 3)]
+    streams = [family(plan, rng) for family in _FAMILIES for plan in plans]
+    streams += [footprint_questions(plan, material, rng) for plan in plans]
+    streams += [limit_questions(plan, rng) for plan in plans]
+    linked = [] if all(plan.is_revision for plan in plans) else plans_of(material, "spec", "decision")
+    for record in linked[:MOST_PLANS]:
+        family = scope_questions if record.document.role == "spec" else alternative_questions
+        streams.append(family(record, rng))
+    streams = [itertools.islice(stream, TRIES) for stream in streams]
+    kept: list[Question] = []
+    for stream in streams * VARIANTS:
+        fresh = (question for question in stream if not any(_spoils(question, other) for other in kept))
+        kept += itertools.islice(fresh, 1)
+    return sorted(kept, key=lambda question: question.prompt in material.asked)
 
 
 def plan_brief(material: Material) -> str:
@@ -27,3 +54,18 @@ def explain_plan(material: Material) -> Question | None:
     """An open question with no key, for when nothing can be graded."""
     plans = sorted(plans_of(material, "plan"), key=lambda plan: plan.document.path.endswith("tasks.md"))
     return next(filter(None, map(summary.explain, plans)), None)
+
+
+def _spoils(one: Question, other: Question) -> bool:
+    """Whether the two are the same question, or one shows what the other asks."""
+    if one.concept == other.concept:
+        return one.evidence == other.evidence
+    return _shows(one, other) or _shows(other, one)
+
+
+def _shows(shown: Question, asked: Question) -> bool:
+    told = f"{shown.prompt} {shown.explanation}".casefold()
+    return any(
+        option.casefold() in told or any(alike(option, text) for text in shown.options)
+        for option in asked.options or asked.accept
+    )

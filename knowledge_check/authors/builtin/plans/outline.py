@@ -20,6 +20,7 @@ LONGEST_BLOCK = 3000  # characters; nothing that long is quoted, and inline pars
 
 _BOX = re.compile(r"^\[[ xX>=~-]\]\s+")
 _BOLD_LEAD = re.compile(r"^[^\w*`\[]*(\*\*|__)(?P<label>.+?)\1(?P<rest>.*)$", re.DOTALL)
+_BOLD_TITLE = re.compile(r"(\[.\] )?\*\*[A-Z]\w* ?[\d.]+[a-z]?\s*[:.—–-].+\*\*( *[*_]?\(.*\)[*_]?)?")
 _PLAIN_LEAD = re.compile(r"^(?P<label>[^:.]{2,60}):(?P<rest>\s.*|)$", re.DOTALL)
 _STARTS_A_FIELD = re.compile(
     r"\s*((\*\*|__)[^*_]{2,80}(:\2|\2\s*:)|[*_]?[A-Z][\w-]*( [\w-]+){0,2}:[*_]?(\s|$)|[•◦] )"
@@ -50,6 +51,12 @@ class Node:
     def body(self) -> str:
         """The text after the label."""
         return self._parts[1]
+
+    @property
+    def lead(self) -> str:
+        """The bold words that sum the text up, or else all of it."""
+        summed_up = _BOLD_LEAD.match(self.source) and len(self.label.split()) > 2
+        return self.label if summed_up else self.text
 
     @cached_property
     def name(self) -> str:
@@ -97,18 +104,19 @@ class Node:
 def read_outline(text: str) -> Node:
     from markdown_it.tree import SyntaxTreeNode
 
-    body = split_front_matter(text)[1]
+    fields, body = split_front_matter(text)
     body = "\n" * (text.count("\n") - body.count("\n")) + body.replace("\r", " ")
     root = Node("root", "", 0, 0)
+    _add_todos(root, fields.get("todos"), text)
     sections: list[tuple[int, Node]] = [(0, root)]
     for block in SyntaxTreeNode(_parsers()[0].parse(body)).children:
-        if level := _heading_level(block):
+        level, title = _title_in(block)
+        if title is not block:
+            _add_block(sections[-1][1], block, skip=title)
+        if title:
             while sections[-1][0] >= level:
                 sections.pop()
-            kind: Kind = "heading" if block.type == "heading" else "paragraph"
-            sections.append((level, sections[-1][1].add(kind, block.children[0].content, _line(block))))
-        else:
-            _add_block(sections[-1][1], block)
+            sections.append((level, sections[-1][1].add("heading", title.children[0].content, _line(title))))
     return root
 
 
@@ -139,15 +147,39 @@ def _parsers() -> tuple[MarkdownIt, MarkdownIt]:
     return MarkdownIt().enable("table").disable("inline"), MarkdownIt().enable("strikethrough")
 
 
-def _heading_level(block: SyntaxTreeNode) -> int:
-    return int(block.tag[1]) if block.type == "heading" else 0
+def _add_todos(root: Node, todos: object, text: str) -> None:
+    """Cursor keeps its steps in the front matter. They are numbered here, as any other plan's are."""
+    todos = [todo for todo in todos if isinstance(todo, dict)] if isinstance(todos, list) else []
+    numbers = {str(todo.get("id")): number for number, todo in enumerate(todos, 1)}
+    for number, todo in enumerate(todos, 1):
+        content = " ".join(str(todo.get("content", "")).split())
+        if not content or (start := text.find(content[:30])) < 0:
+            continue
+        step = root.add("item", f"Todo {number}: {content}", text.count("\n", 0, start) + 1)
+        if isinstance(needs := todo.get("dependencies"), list):
+            listed = ", ".join(f"Todo {numbers.get(str(name), 0)}" for name in needs)
+            step.add("paragraph", f"Depends on: {listed or 'none'}", step.line)
+
+
+def _title_in(block: SyntaxTreeNode) -> tuple[int, SyntaxTreeNode | None]:
+    """A heading, or a bold `Unit 2: ...` that serves as one. With a checkbox, it ends the list above it."""
+    if block.type == "heading":
+        return int(block.tag[1]), block
+    blocks = block.children[-1].children if block.type == "bullet_list" else [block]
+    if (
+        len(blocks) == 1
+        and blocks[0].type == "paragraph"
+        and _BOLD_TITLE.fullmatch(blocks[0].children[0].content)
+    ):
+        return 7, blocks[0]
+    return 0, None
 
 
 def _line(block: SyntaxTreeNode) -> int:
     return block.map[0] + 1 if block.map else 0
 
 
-def _add_block(parent: Node, block: SyntaxTreeNode) -> None:
+def _add_block(parent: Node, block: SyntaxTreeNode, skip: SyntaxTreeNode | None = None) -> None:
     if block.type in ("paragraph", "heading"):
         for line, source in _fields(block):
             parent.add("paragraph", source, line)
@@ -158,7 +190,7 @@ def _add_block(parent: Node, block: SyntaxTreeNode) -> None:
         _add_table(_owner(parent), block)
     elif block.type.endswith("_list"):
         owner = _owner(parent)
-        for item in block.children:
+        for item in block.children[: -1 if skip else None]:
             _add_item(owner, item)
 
 

@@ -9,18 +9,21 @@ SHORTEST, LONGEST = 12, 150  # characters in an option
 _VERBS = frozenset(
     re.findall(
         r"\w+",
-        """accept add address adjust adopt align allow alter apply audit author automate avoid backfill build bump
-        bundle cache call capture centralize change check clarify clean collapse compute configure consolidate
-        convert copy cover create declare define delete deliver deploy deprecate derive design detect disable
-        display document drop edit eliminate embed emit enable enforce enhance enrich ensure establish execute
-        expand export expose extend extract fetch fix format gate generalize generate give handle harden hide
-        implement import improve include infer inject inline install integrate introduce keep let load log
-        maintain make manage map measure merge migrate mirror modify move normalize offer optimize parse pass
-        persist pin poll port preserve prevent provide publish put read rebuild record redesign reduce refactor
-        refresh register reject remove rename render reorganize replace report require resolve restore
-        restructure retire return reuse rework rewrite route run scan send separate set share ship show
-        simplify skip solve split standardize stop store strip support surface switch sync teach test tighten
-        touch track translate treat turn unify update upgrade use validate verify warn wire wrap write""",
+        """
+        accept add address adjust adopt align allow alter apply assess audit author automate avoid backfill
+        build bump bundle cache call capture centralize change check clarify clean collapse compute
+        configure consolidate convert copy cover create declare define delete deliver deploy deprecate
+        derive design detect disable display document drop edit eliminate embed emit enable enforce enhance
+        enrich ensure establish execute expand export expose extend extract fetch fix format gate generalize
+        generate give handle harden help hide implement import improve include infer inject inline install
+        integrate introduce keep let load log maintain make manage map measure merge migrate mirror modify
+        move normalize offer optimize parse pass persist pin poll port preserve prevent propagate provide
+        publish put read rebuild record redesign reduce refactor refresh register reject remove rename
+        render reorganize replace report require resolve restore restructure retire return reuse rework
+        rewrite route run scan send separate set share ship show simplify skip solve split standardize stop
+        store strip support surface switch sync teach test tighten touch track translate treat turn unify
+        update upgrade use validate verify warn wire wrap write
+        """,
     )
 )
 _SUPPLYING = r"(?i)(add|build|create|implement|introduce|provide|ship|deliver|offer) "
@@ -30,7 +33,10 @@ _GERUNDS = {
     for form in (f"{verb}ing", f"{verb.removesuffix('e')}ing", f"{verb}{verb[-1]}ing")
 }
 # A number or name that only means something beside the rest of the plan.
-_REFERENCE = r"\b(?:[A-Z]{1,3}-?\d+[a-z]?|(?i:step|task|unit|phase|option|alternative|decision|section)s? [\dA-Z]\b)|[§#]\d"
+_REFERENCE = (
+    r"\b(?:(?:[A-Z]|KT?D|AE|US|FR|NFR|REQ|SC)-?\d+[a-z]?\b(?<!S3)"
+    r"|(?i:step|task|unit|phase|option|alternative|decision|section)s? [\dA-Z]\b)|[§#]\d"
+)
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)[.!?](?=\s+[^a-z]|$)"
 
 
@@ -55,27 +61,40 @@ def without_asides(text: str) -> str:
 
 def headline(text: str) -> str:
     """The opening statement, without the reasons that follow it."""
-    return split(without_asides(first_sentence(text)), r"\s[—–]\s|—|\s--?\s|;\s|:(\s|$)|,? because ")[0]
+    return split(without_asides(first_sentence(text)), r"\s[—–→]\s|—|\s--?\s|;\s|:(\s|$)|,? because ")[0]
 
 
-def option(text: str) -> str:
+def option(text: str, shortest: int = SHORTEST) -> str:
     """The text as an option, or "" if it cannot be read alone."""
     text = without_asides(text).strip(" .,;:—–-")
     balanced = not text.count("`") % 2 and text.count("(") == text.count(")") and not text.count('"') % 2
-    fits = SHORTEST <= len(text) <= LONGEST and " " in text
-    if not balanced or not fits or re.search(_REFERENCE, text) or re.search(r"\b(above|below)$", text):
+    fits = shortest <= len(text) <= LONGEST and (" " in text or shortest < SHORTEST)
+    if (
+        not balanced
+        or not fits
+        or re.search(_REFERENCE, text)
+        or re.search(r"\b(above|below)$|\b(first|second|other) alternative", text)
+    ):
         return ""
     return capitalised(text)
 
 
+def gist(text: str) -> str:
+    """The first point that a passage makes, as an option."""
+    first = split(first_sentence(text), r";\s")[0]
+    return option(first) or option(headline(first))
+
+
 def capitalised(text: str) -> str:
-    return text[0].upper() + text[1:] if re.match(r"[a-z]+[ ,]", text) else text
+    return text[0].upper() + text[1:] if re.match(r"[a-z]+(-[a-z]+)*[ ,'’]", text) else text
 
 
 def as_action(text: str) -> str:
     """ "Adding retries" and "Add retries" are both "Add retries"; anything else is ""."""
     first, _, rest = text.partition(" ")
-    verb = first.lower() if first.lower() in _VERBS else _GERUNDS.get(first.lower(), "")
+    # Few words but verbs are followed by an article.
+    known = first.lower() in _VERBS or re.match(r"[A-Z][a-z-]{3,}(?<!ing)(?<![sd]) (the|an?|all|each) ", text)
+    verb = first.lower() if known else _GERUNDS.get(first.lower(), "")
     if not verb or re.match(r"(of|for|is|are) ", rest):
         return ""
     if verb != first.lower():
@@ -86,7 +105,7 @@ def as_action(text: str) -> str:
 def as_thing(text: str) -> str:
     """ "Add a retry queue" is "A retry queue". Other actions, and whole sentences, are ""."""
     if action := as_action(text):
-        supplied = re.match(_SUPPLYING + r"(?!and |or )", action)
+        supplied = re.match(_SUPPLYING + r"(?!and |or |.* (in)?to )", action)
         return capitalised(action[supplied.end() :]) if supplied else ""
     return "" if is_sentence(text) or re.match(r"\w+ing ", text) else text
 
@@ -95,7 +114,10 @@ def is_sentence(text: str) -> bool:
     verbs = (
         "is|are|was|were|will|must|should|shall|can|may|has|have|does|do|remains?|stays?|keeps?|needs?|gets?"
     )
-    return bool(re.search(rf"(?i)\b({verbs})\b|^(we|it|this) ", text))
+    third_person = re.findall(r" (\w+?)e?s (?:an?|the|its|to|`)", text)
+    return bool(re.search(rf"(?i)\b({verbs})\b|^(we|it|this) ", text)) or any(
+        {stem, f"{stem}e"} & _VERBS for stem in third_person
+    )
 
 
 def quoted(text: str) -> str:

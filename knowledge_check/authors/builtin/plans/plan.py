@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from knowledge_check.authors.builtin.plans.outline import Node, read_outline
+from knowledge_check.authors.builtin.plans.phrases import without_asides
+from knowledge_check.authors.builtin.plans.steps import Step, read_steps
 from knowledge_check.authors.port import Material
 from knowledge_check.change.plans import Document
 from knowledge_check.quiz.question import Evidence, Question
@@ -16,7 +18,10 @@ from knowledge_check.text.front_matter import split_front_matter
 LONGEST_PLAN = 400_000  # characters
 LONGEST_QUOTE = 240
 
-_KIND = r"((implementation|feature|technical|design) )?(plan|design|proposal|tasks|spec(ification)?|document)"
+_KIND = (
+    r"((implementation|feature|technical|design) )?"
+    r"(plan|design|proposal|tasks|spec(ification)?|requirements)( document)?"
+)
 _PREFIX = rf"({_KIND}|change|adr[- ]?\d*|\d+|(feat|fix|refactor|chore)(\(.*?\))?)"
 _NOT_A_TITLE = rf"(?i)^{_PREFIX}(\s*[:.—–]|\s+-)\s+|[\s:—–-]*\b{_KIND}$"
 
@@ -39,6 +44,10 @@ class Plan:
         return _outline(self.document.text[:LONGEST_PLAN])
 
     @cached_property
+    def steps(self) -> list[Step]:
+        return read_steps(self.root)
+
+    @cached_property
     def title(self) -> str:
         fields = split_front_matter(self.document.text)[0]
         top = [node for node in self.root.children if node.kind == "heading"]
@@ -47,7 +56,9 @@ class Plan:
         names = (top[0].text if len(top) == 1 else "", fields.get("title"), fields.get("name"))
         slugs = (re.sub(r"[-_]+", " ", name.lstrip("0123456789-_")) for name in (stem, *folders[-1:]))
         titles = (
-            re.sub(_NOT_A_TITLE, "", name).strip() for name in (*names, *slugs) if isinstance(name, str)
+            re.sub(_NOT_A_TITLE, "", without_asides(name)).strip()
+            for name in (*names, *slugs)
+            if isinstance(name, str)
         )
         return next((title for title in titles if 0 < len(title) <= 100), file)
 
@@ -56,6 +67,12 @@ class Plan:
         """How a prompt refers to it."""
         nouns = {"spec": "spec", "decision": "decision record"}
         return f"the {nouns.get(self.document.role, 'plan')} “{self.title}”"
+
+    @property
+    def is_revision(self) -> bool:
+        """Whether most of it was there before, and so has been checked."""
+        written = sum(bool(line.strip()) for line in self._lines)
+        return self.open_lines is not None and len(self.open_lines) < written / 2
 
     def is_open(self, *nodes: Node) -> bool:
         """Whether any of these is still to be asked about."""

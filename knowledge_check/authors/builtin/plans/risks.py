@@ -12,15 +12,18 @@ from knowledge_check.authors.builtin.plans.outline import Node
 from knowledge_check.authors.builtin.plans.plan import Plan, Statement
 from knowledge_check.quiz.question import Question
 
-_SECTION = r"(.{0,30} )?(risks?|pitfalls|failure modes)\b.{0,30}"
+_SECTION = r"(.{0,30} )?(risks?|pitfalls|failure modes|error handling)\b.{0,30}"
 _REMEDY = r"(mitigations?( strateg(y|ies)| plan)?|fallbacks?|countermeasures?|contingency|response|handling)"
 _INLINE_REMEDY = r"(?i)\W\s*\b(?:mitigations?:|mitigated? (?:by|with|through)\b|fallback:)"
+_NO_MEASURE = (
+    r"(?i)\b(accept\w*|known limitation|intentional|desired|documented|mitigat\w+|see|none|same as)\b"
+)
 _RISK_TAG = r"(?i)^\[?(risk|trade-?off|r)[ -]?\d*(\]|\s*[:.—–-])\s*"
 
 
 def risk_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
     risks = read_risks(plan)
-    remedies = {remedy: _brief(remedy.text) for _, remedy in risks}
+    remedies = {remedy: _measure(remedy.text) for _, remedy in risks}
     for risk, remedy in rng.sample(risks, len(risks)):
         prompt = f"In {plan.name}, one risk is {phrases.quoted(risk.text)}. What is the plan's answer to it?"
         if not remedies[remedy] or not plan.is_open(risk.node, remedy.node):
@@ -43,6 +46,12 @@ def read_risks(plan: Plan) -> list[tuple[Statement, Statement]]:
     nodes = dict.fromkeys(node for part in plan.root.named(_SECTION) for node in (part, *part.walk()))
     pairs = (_row(node) if node.kind == "row" else _inline(node) or _labelled(node) for node in nodes)
     return [pair for pair in pairs if pair and len(pair[0].text) >= phrases.SHORTEST]
+
+
+def _measure(remedy: str) -> str:
+    """ "Accepted" or "regression test" would answer any risk."""
+    gist = phrases.gist(remedy)
+    return "" if len(gist.split()) < 4 or re.search(_NO_MEASURE, gist) else gist
 
 
 def _row(row: Node) -> tuple[Statement, Statement] | None:
@@ -77,14 +86,9 @@ def _labelled(node: Node) -> tuple[Statement, Statement] | None:
     if not stated and re.fullmatch(_SECTION, risk.name) and not re.match(_RISK_TAG, risk.text):
         return None
     remedy = node if node.body and node.kind != "heading" else next(node.walk(), None)
-    return (_risk(risk.text, risk), Statement(remedy.body, remedy)) if remedy else None
+    return (_risk(risk.lead, risk), Statement(remedy.body, remedy)) if remedy else None
 
 
 def _risk(text: str, node: Node) -> Statement:
     text = re.sub(_RISK_TAG, "", text).strip("[] ")
     return Statement(phrases.without_asides(phrases.first_sentence(text)), node)
-
-
-def _brief(remedy: str) -> str:
-    first = phrases.split(phrases.first_sentence(remedy), r";\s")[0]
-    return phrases.option(first) or phrases.option(phrases.headline(first))

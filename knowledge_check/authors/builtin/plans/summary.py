@@ -25,7 +25,7 @@ def brief(plans: list[Plan]) -> str:
     sentences = [f"This check is about {first.name}, in {first.document.path}."]
     if others:
         sentences.append(f"It also covers {len(others)} more plan document{'s' * (len(others) > 1)}.")
-    if all(_is_revision(plan) for plan in plans):
+    if all(plan.is_revision for plan in plans):
         sentences.append("Only the parts that are new since the last version are asked about.")
     else:
         sentences.append(f"Reading it all takes about {minutes} minute{'s' * (minutes > 1)}.")
@@ -54,10 +54,6 @@ def explain(plan: Plan) -> Question | None:
         author="builtin",
         family=EXPLAIN,
     )
-
-
-def _is_revision(plan: Plan) -> bool:
-    return not all(plan.is_open(node) for node in plan.root.walk() if node.kind == "heading" and node.text)
 
 
 def _is_passage(node: Node) -> bool:
