@@ -4,7 +4,13 @@ import re
 from typing import Any
 
 _BLOCK = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
-_FIELD = re.compile(r"^([\w-]+)[ \t]*:[ \t]*(.*?)[ \t]*$", re.MULTILINE)
+_FIELD = re.compile(r"^([\w-]+)[^\S\n]*:(.*)\n((?:[^\S\n]*-[^\S\n].*\n)*)", re.MULTILINE)
+
+# Fields and lists in which YAML has nothing to interpret, as in nearly every log. Reading these
+# line by line gives what the YAML parser would, several times faster.
+_WORD = r"[\w./][\w./%@+()-]*+"
+_VALUE = rf"(?:{_WORD}(?: {_WORD})*+|'[\w./:-]*')"
+_PLAIN = re.compile(rf"(?:\w{{1,99}}:(?: {_VALUE}\n| \[\]\n|\n(?:- {_VALUE}\n)*+))++")
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
@@ -12,15 +18,25 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     block = _BLOCK.match(text)
     if not block:
         return {}, text
+    fields = None if _PLAIN.fullmatch(block[1]) else _as_yaml(block[1])
+    if not isinstance(fields, dict):  # plain, or not YAML at all: people write `title: Fix: the cache`
+        fields = {name: _value(value.strip(), items) for name, value, items in _FIELD.findall(block[1])}
+    return {str(name).lower(): value for name, value in fields.items()}, text[block.end() :]
+
+
+def _as_yaml(block: str) -> Any:
     import yaml
 
+    # libyaml recurses in C, so deep nesting goes to the loader that raises instead.
+    shallow = sum(map(block.count, ("[", "{", "- - ", "? "))) < 200
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader) if shallow else yaml.BaseLoader
     try:
-        # libyaml recurses in C, so deep nesting goes to the loader that raises instead.
-        shallow = block[1].count("[") + block[1].count("{") + block[1].count("- - ") < 200
-        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader) if shallow else yaml.BaseLoader
-        fields = yaml.load(block[1], Loader=loader)
-    except (yaml.YAMLError, RecursionError, UnicodeError):
-        fields = None
-    if not isinstance(fields, dict):  # people write `title: Fix: the cache`
-        fields = {name: value.strip("'\"") for name, value in _FIELD.findall(block[1])}
-    return {str(name).lower(): value for name, value in fields.items()}, text[block.end() :]
+        return yaml.load(block, Loader=loader)
+    except (yaml.YAMLError, RecursionError, ValueError):
+        return None
+
+
+def _value(value: str, items: str) -> str | list[str]:
+    if items and not value:
+        return [item.lstrip()[1:].strip().strip("'\"") for item in items[:-1].split("\n")]
+    return [] if value == "[]" else value.strip("'\"")

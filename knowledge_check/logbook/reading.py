@@ -1,0 +1,149 @@
+"""Read a log's front matter: ours, or the basic fields as other tools and people write them."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from typing import Any, NamedTuple
+
+from knowledge_check.errors import UsageError
+from knowledge_check.logbook.dates import read_date
+from knowledge_check.logbook.log import FORMAT_VERSION
+from knowledge_check.quiz.scoring import Result
+from knowledge_check.text.decoding import decode
+from knowledge_check.text.escaping import one_line
+from knowledge_check.text.front_matter import split_front_matter
+
+UNKNOWN = "unknown"  # the developer, where a log names none
+
+_SPELLINGS: dict[Result, tuple[str, ...]] = {
+    "pass": ("pass", "passed"),
+    "gaps-detected": ("gaps detected", "gap detected", "gaps found", "gaps", "fail", "failed", "blocked"),
+    "ungraded": ("ungraded", "not graded"),
+    "override": ("override", "overridden", "waived", "waiver"),
+}
+_RESULTS = {spelling: result for result, spellings in _SPELLINGS.items() for spelling in spellings}
+_BLANKS = frozenset({"", "~", "null", "none", "n/a", "-", "–", "—"})
+_NUMBER = r"\d{1,3}(?:[.,]\d+)?"
+
+
+class UnreadableLog(UsageError):
+    """The message is the cause, to follow the log's name."""
+
+
+class Entry(NamedTuple):
+    """What a log says. Fields after `plan` are empty in a log that has only the basic ones."""
+
+    date: datetime.date
+    developer: str
+    result: Result
+    score: float | None = None
+    checkpoint: str = ""
+    ticket: str = ""
+    feature: str = ""
+    plan: str = ""
+    quiz: str = ""
+    author: str = ""
+    answered: str = ""
+    fingerprint: str = ""
+    topics: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # asked about
+    gap_topics: tuple[str, ...] = ()
+    gap_files: tuple[str, ...] = ()
+    in_scope: tuple[str, ...] = ()
+
+    @property
+    def graded(self) -> bool:
+        return self.result in ("pass", "gaps-detected")
+
+    @property
+    def relayed(self) -> bool:
+        return self.answered == "relay"
+
+
+def read_log(content: bytes | str, name: str = "") -> Entry:
+    """Raises UnreadableLog. The file's `name` supplies a date that is missing or ambiguous."""
+    fields = _fields(decode(content if isinstance(content, bytes) else content.encode(errors="replace")))
+    version = _text(fields, "version")
+    if re.fullmatch(r"\d{1,9}", version) and int(version) > FORMAT_VERSION:
+        raise UnreadableLog(f"it has format version {version}; upgrade knowledge-check to read it")
+    try:
+        date = read_date(_text(fields, "date"), name)
+    except ValueError as error:
+        raise UnreadableLog(str(error)) from None
+    return Entry(
+        date=date,
+        developer=_text(fields, "developer") or UNKNOWN,
+        result=_result(_text(fields, "result")),
+        score=_score(_text(fields, "score")),
+        checkpoint=_text(fields, "checkpoint").lower(),
+        ticket=_text(fields, "ticket"),
+        feature=_text(fields, "feature"),
+        plan=_text(fields, "plan"),
+        quiz=_text(fields, "quiz"),
+        author=_text(fields, "author"),
+        answered=_text(fields, "answered").lower(),
+        fingerprint=_text(fields, "fingerprint"),
+        topics=_list(fields, "topics"),
+        files=_list(fields, "files"),
+        gap_topics=_list(fields, "gap_topics"),
+        gap_files=_list(fields, "gap_files"),
+        in_scope=_list(fields, "in_scope"),
+    )
+
+
+def _fields(text: str | None) -> dict[str, Any]:
+    if text is None:
+        raise UnreadableLog("it is not a text file")
+    if not text.strip():
+        raise UnreadableLog("it is empty")
+    fields, body = split_front_matter(text)
+    if "\n<<<<<<< " in "\n" + text[: len(text) - len(body) if fields else None]:
+        raise UnreadableLog("its front matter has an unresolved merge conflict")
+    if not fields:
+        raise UnreadableLog("it does not start with front matter between two `---` lines")
+    return fields
+
+
+def _text(fields: dict[str, Any], name: str) -> str:
+    value = fields.get(name, "")
+    text = one_line(value) if isinstance(value, str) else ", ".join(_list(fields, name))
+    return "" if text.lower() in _BLANKS else text
+
+
+def _list(fields: dict[str, Any], name: str) -> tuple[str, ...]:
+    value = fields.get(name, ())
+    if isinstance(value, str):
+        value = [item.strip(" []'\"") for item in _text(fields, name).split(",")]
+    return tuple(filter(None, [one_line(item) for item in value if isinstance(item, str)]))
+
+
+def _result(text: str) -> Result:
+    if not text:
+        raise UnreadableLog("it has no result")
+    # Marks and asides go: `**Pass** ✅`, `GAPS_DETECTED`, `override (hotfix)`.
+    words = " ".join(re.findall(r"[^\W\d_]+", re.split(r"[(#]", text.lower())[0]))
+    if words not in _RESULTS:
+        raise UnreadableLog(f"result '{text[:40]}' is none of {', '.join(_SPELLINGS)}")
+    return _RESULTS[words]
+
+
+def _score(text: str) -> float | None:
+    """In percent, from `80`, `80%`, `4/5`, `4/5 (80%)` or `0.8`."""
+    if not text:
+        return None
+    score = -1.0
+    if percent := re.search(rf"(?<![\d.,-])({_NUMBER}) ?%", text):
+        score = _number(percent[1])
+    elif ratio := re.fullmatch(rf"({_NUMBER}) ?(?:/|of|out of) ?({_NUMBER})", text):
+        score = 100 * _number(ratio[1]) / _number(ratio[2]) if _number(ratio[2]) else -1
+    elif re.fullmatch(_NUMBER, text):
+        is_fraction = not text.isdigit() and _number(text) <= 1
+        score = _number(text) * (100 if is_fraction else 1)
+    if not 0 <= score <= 100:
+        raise UnreadableLog(f"score '{text[:40]}' is not a percentage from 0 to 100")
+    return round(score, 1)
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "."))
