@@ -33,9 +33,7 @@ def check_command(options: CheckOptions, verbose: bool) -> int:
         person = find_person(os.environ, wait=workspace.settings.wait)
         if isinstance(person, Absence):
             who = "Ask your user to run" if person.agent else "Run"
-            say(
-                f"Cannot ask: {person.cause}. {who} `knowledge-check` in a terminal, or use `ask` and `answer`."
-            )
+            say(f"Cannot ask: {person.cause}. {who} `knowledge-check` in a terminal, or see `ask`.")
             return 1
         strict = workspace.settings.mode == "strict" and not check.repeat
         try:

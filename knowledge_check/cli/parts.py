@@ -73,3 +73,14 @@ def workspace_for(repository: Repository, settings: Settings, history: History) 
     for notice in history.notices:
         say(notice)
     return Workspace(repository, settings, history, time.time, make_rng, make_model)
+
+
+def program_path() -> str:
+    """This program, by a path that works under a GUI client's bare PATH."""
+    import shutil
+
+    started_as = os.path.abspath(sys.argv[0])
+    if os.path.basename(started_as).startswith("knowledge-check"):
+        return shutil.which(started_as) or started_as
+    beside_python = shutil.which("knowledge-check", path=os.path.dirname(sys.executable))
+    return beside_python or shutil.which("knowledge-check") or ""

@@ -93,6 +93,34 @@ def storable(path: str | os.PathLike[str]) -> str:
     return os.fspath(path).encode(errors="backslashreplace").decode()
 
 
+def examine(path: str) -> tuple[str, str] | None:
+    """What is wrong with the file and how to mend it, found without changing it."""
+    from pathlib import Path
+
+    nearest = next(place for place in (Path(path), *Path(path).parents) if place.exists())
+    if not os.access(nearest, os.W_OK) or nearest.is_dir() == (nearest == Path(path)):
+        return (
+            "cannot be written",
+            "Mend the permissions, or set XDG_DATA_HOME to a folder that you can write.",
+        )
+    if not os.path.exists(path):
+        return None
+    try:
+        with contextlib.closing(sqlite3.connect(f"{Path(path).absolute().as_uri()}?mode=ro", uri=True)) as db:
+            _version(db, path)
+            sound = db.execute("PRAGMA quick_check").fetchone()[0] == "ok"
+    except HistoryError:
+        return "is from a newer knowledge-check", "Upgrade knowledge-check."
+    except sqlite3.Error as error:
+        if not _is_damage(error):
+            return (
+                f"cannot be read ({error})",
+                "Wait for other checks to end, then run `knowledge-check status`.",
+            )
+        sound = False
+    return None if sound else ("is damaged", "Move it aside; the next check starts a new one.")
+
+
 def _connect(path: str) -> sqlite3.Connection:
     if path != ":memory:" and not os.path.exists(path):
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)

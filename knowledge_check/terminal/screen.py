@@ -70,6 +70,9 @@ class Screen:
         """A paragraph. Wrapped lines hang under its first word, after the label."""
         lead = Text(" " * indent).append(label)
         body = prose(text, style) if isinstance(text, str) else text
+        if not self.console.is_terminal and "\n" not in body.plain:  # a pipe gets whole lines
+            self.console.print(Text.assemble(lead, body), soft_wrap=True)
+            return
         for number, line in enumerate(body.wrap(self.console, max(8, self.console.width - lead.cell_len))):
             line.rstrip()
             self.show(Text.assemble(" " * lead.cell_len if number else lead, line))
@@ -137,7 +140,7 @@ class Screen:
         if self.console.color_system is None:
             return plain
         from pygments.lexers import find_lexer_class_by_name
-        from pygments.token import Token
+        from pygments.token import Token, is_token_subtype
 
         from knowledge_check.syntax.languages import grammar_for
 
@@ -154,7 +157,10 @@ class Screen:
         colours |= {Token.Name.Function: "blue", Token.Name.Class: "blue", Token.Operator.Word: "magenta"}
         text = Text()
         for kind, value in lexer(stripnl=False).get_tokens(source):
-            text.append(value, next((colour for parent, colour in colours.items() if kind in parent), ""))
+            text.append(
+                value,
+                next((colour for parent, colour in colours.items() if is_token_subtype(kind, parent)), ""),
+            )
         return list(text.split("\n"))[: len(plain)]
 
 

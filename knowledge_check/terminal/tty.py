@@ -25,7 +25,7 @@ def device_names(platform: str) -> tuple[str, str]:
 
 
 class Terminal:
-    """Raises OSError where there is none. `first_wait` bounds the first prompt, which nobody may be reading."""
+    """Raises OSError where there is none. `first_wait` bounds the first prompt: nobody may be reading."""
 
     def __init__(self, env: Mapping[str, str], first_wait: float = PATIENCE) -> None:
         reading, writing = device_names(sys.platform)

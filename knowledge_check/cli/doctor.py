@@ -1,0 +1,29 @@
+"""`doctor`."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+import click
+from rich.text import Text
+
+from knowledge_check.agent.diagnosis import diagnose
+from knowledge_check.cli.parts import find_repository, history_path
+from knowledge_check.flows.setup.findings import Finding, examine_history, examine_repository
+from knowledge_check.terminal.screen import Screen
+
+
+@click.command("doctor")
+def doctor_command() -> int:
+    """Check the hooks, settings, credentials and history. Changes nothing; exits 1 on a problem."""
+    repository, screen = find_repository(), Screen(sys.stdout, os.environ)
+    findings = [*examine_repository(repository, os.environ), examine_history(history_path())]
+    findings += (Finding(*finding) for finding in diagnose(repository.worktree, os.environ))
+    for ok, text, fix in findings:
+        screen.say(
+            text, label=Text(f"{screen.glyph('right' if ok else 'missed')} ", "green" if ok else "red")
+        )
+        if not ok:
+            screen.say(fix, label="Fix: ", indent=2)
+    return int(not all(finding.ok for finding in findings))

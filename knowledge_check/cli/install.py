@@ -1,0 +1,96 @@
+"""`install` and `uninstall`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+
+import click
+
+from knowledge_check.cli.parts import find_repository, open_workspace, program_path
+from knowledge_check.errors import Failure
+from knowledge_check.flows.scope import head_target, read_scope
+from knowledge_check.flows.setup import first_settings
+from knowledge_check.flows.setup.findings import what_leaves
+from knowledge_check.flows.setup.hook_files import STAGES, HookFiles
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner import settled
+from knowledge_check.settings.sources import choices
+from knowledge_check.terminal.screen import Screen
+from knowledge_check.text.escaping import plural
+
+LONG_BRANCH = 100  # lines
+
+
+@click.command("install")
+@click.option(
+    "--from-now/--whole-branch", default=None, help="Whether to leave out the branch's commits so far."
+)
+@click.option("--github", is_flag=True, help="Write the pull request workflow instead.")
+@click.option("--claude-code", is_flag=True, help="Add the edit gate to Claude Code instead.")
+def install_command(from_now: bool | None, github: bool, claude_code: bool) -> None:
+    """Add the commit and push hooks, keeping any that you have."""
+    if github:
+        from knowledge_check.github.setup import write_workflow
+
+        _tell(write_workflow(find_repository().worktree))
+    if claude_code:
+        from knowledge_check.agent import setup
+
+        _tell(setup.install(find_repository().worktree, os.environ, program_path()))
+    if not github and not claude_code:
+        with open_workspace() as workspace:
+            _tell(_install_hooks(workspace, from_now))
+
+
+@click.command("uninstall")
+def uninstall_command() -> None:
+    """Remove the hooks and the edit gate, and put back what was there."""
+    from knowledge_check.agent import setup
+
+    repository = find_repository()
+    hooks = HookFiles(repository)
+    done = [*map(hooks.uninstall, STAGES), first_settings.take_back(repository)]
+    done += setup.uninstall(repository.worktree, os.environ)
+    _tell([*done, "Logs and history are kept."] if any(done) else ["Nothing was installed here."])
+
+
+def _install_hooks(workspace: Workspace, from_now: bool | None) -> Iterator[str]:
+    repository = workspace.repository
+    hooks = HookFiles(repository)
+    try:
+        yield from (hooks.install(stage, program_path()) for stage in STAGES)
+        if "mode" not in choices(repository.root, os.environ):
+            yield first_settings.turn_on(repository)
+        elif workspace.settings.mode == "off":
+            yield "The mode is off, so the hooks stay silent. `knowledge-check doctor` shows where it is set."
+    except OSError as error:
+        raise Failure(
+            f"Cannot write {error.filename}: {error.strerror}. Check core.hooksPath and permissions."
+        ) from None
+    if not hooks.folder.resolve().is_relative_to(repository.common_dir):
+        yield f"core.hooksPath leads to {hooks.folder}, so whatever shares that folder shares the hooks."
+    yield _start(workspace, from_now)
+    yield what_leaves(workspace.settings, os.environ)
+
+
+def _start(workspace: Workspace, from_now: bool | None) -> str:
+    head = workspace.repository.resolve("HEAD")
+    scope = read_scope(workspace, head_target(workspace, head or workspace.repository.empty_tree))
+    lines = plural(scope.unsettled.size, "line")
+    if from_now is None and scope.unsettled.size >= LONG_BRANCH:
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            return f"This branch already has {lines} to check. `install --from-now` leaves them out."
+        question = f"This branch already has {lines} to check. Leave them out and start from now?"
+        from_now = click.confirm(question, default=True, err=True)
+    if not from_now or not scope.unsettled.files:
+        return ""
+    settled.settle(workspace.history, scope.whole.marks)
+    return f"Starting from now: this branch's {lines} will not be asked about locally."
+
+
+def _tell(lines: Iterable[str]) -> None:
+    screen = Screen(sys.stderr, os.environ)
+    for line in filter(None, lines):
+        screen.say(line)

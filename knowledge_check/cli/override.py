@@ -1,0 +1,37 @@
+"""`override`."""
+
+from __future__ import annotations
+
+import os
+
+import click
+
+from knowledge_check.cli.parts import find_repository, history_path, say, workspace_for
+from knowledge_check.errors import UsageError
+from knowledge_check.flows.override import override
+from knowledge_check.learner.history import History, HistoryError
+from knowledge_check.settings.schema import Settings
+from knowledge_check.settings.sources import load_settings
+
+
+@click.command("override", context_settings={"ignore_unknown_options": True})
+@click.argument("reason", nargs=-1)
+def override_command(reason: tuple[str, ...]) -> None:
+    """Go on without a pass. It is logged, with the reason if you give one."""
+    repository = find_repository()
+    # This is the way out, so neither broken settings nor an unusable history may stop it.
+    try:
+        settings = load_settings(repository.root, os.environ)
+    except UsageError as error:
+        say(f"{error} The defaults are used meanwhile.")
+        settings = Settings()
+    try:
+        history = History(history_path(), str(repository.common_dir))
+    except HistoryError as error:
+        say(f"{error} Until then the hooks do not block.")
+        history = History(":memory:", str(repository.common_dir))
+    with history:
+        outcome = override(workspace_for(repository, settings, history), " ".join(reason))
+    for notice in outcome.notices:
+        say(notice)
+    say("Overridden: this change goes on unverified." + (f" Log: {outcome.log}" if outcome.log else ""))

@@ -1,0 +1,43 @@
+"""`prepare`: have the model write the next quiz ahead of time."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+
+import click
+
+from knowledge_check.cli.options import why_nothing
+from knowledge_check.cli.parts import open_workspace, say
+from knowledge_check.flows.authoring import Authoring
+from knowledge_check.flows.check import due_check
+from knowledge_check.flows.commit import staged_tree
+from knowledge_check.flows.standalone import Request, find_scope
+
+
+@click.command("prepare")
+@click.option("--wait", is_flag=True, help="Stay until the quiz is written, and report failures.")
+def prepare_command(wait: bool) -> int:
+    """Write the next quiz in the background, for what is staged or else the working tree. Spends tokens."""
+    with open_workspace() as workspace:
+        if not (model := workspace.model):
+            say("Nothing to prepare: the built-in author needs no head start.")
+            return 0
+        scope = find_scope(workspace, Request(staged=bool(staged_tree(workspace.repository))))
+        check = due_check(workspace, scope, "pr")
+        if not scope.unsettled.files:
+            say("Nothing to prepare: every line is settled." if scope.whole.files else why_nothing(check))
+            return 0
+        authoring = Authoring(workspace, check)
+        if not wait and authoring.needs_model:
+            command = [sys.executable, "-P", "-m", "knowledge_check", "prepare", "--wait"]
+            quiet = subprocess.DEVNULL
+            subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+            say(f"{model.name} is writing the next quiz in the background.")
+            return 0
+        quiz = authoring.quiz()
+    if quiz.author != model.name:
+        say(" ".join(quiz.notices))
+        return 3
+    say(f"The next quiz is ready, and is kept until its lines change ({quiz.tokens}).")
+    return 0

@@ -1,0 +1,98 @@
+"""`status`."""
+
+from __future__ import annotations
+
+import datetime
+import math
+import os
+import sys
+from typing import Any
+
+import click
+
+from knowledge_check.cli.options import print_json
+from knowledge_check.cli.parts import open_workspace
+from knowledge_check.flows.standalone import Request, find_scope
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner import checks, memory
+from knowledge_check.quiz.question import NotQuizzed
+from knowledge_check.terminal.screen import Screen
+from knowledge_check.terminal.teaching import show_not_quizzed
+from knowledge_check.text.escaping import one_line, plural
+
+FORMAT_VERSION = 1
+_LISTED = 10
+
+
+@click.command("status")
+@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+def status_command(as_json: bool) -> None:
+    """Show what is still unchecked, and what the next commit will do."""
+    with open_workspace(only_looking=True) as workspace:
+        status = _status(workspace)
+    if as_json:
+        print_json(status)
+    else:
+        _show(Screen(sys.stdout, os.environ), status)
+
+
+def _status(workspace: Workspace) -> dict[str, Any]:
+    settings, history = workspace.settings, workspace.history
+    scope, latest = find_scope(workspace, Request()), checks.latest_check(history)
+    rest = (
+        checks.minutes_of_rest_left(history, workspace.clock(), settings.cooldown)
+        if settings.mode == "on"
+        else 0
+    )
+    return {
+        "version": FORMAT_VERSION,
+        "mode": settings.mode,
+        "author": workspace.model.name if workspace.model else "builtin",
+        "branch": scope.target.branch,
+        "base": scope.target.before,
+        "unsettled_lines": scope.unsettled.size,
+        "min_lines": settings.min_lines,
+        "unsettled": {file.path: file.size for file in scope.unsettled.files},
+        "not_quizzed": list(map(vars, scope.unsettled.not_quizzed)),
+        "rest_minutes": math.ceil(rest),
+        "streak": memory.streak(history),
+        "open_misses": [miss.concept for miss in memory.open_misses(history)],
+        "last_check": latest and latest._asdict(),
+    }
+
+
+def _show(screen: Screen, status: dict[str, Any]) -> None:
+    def row(label: str, text: str) -> None:
+        screen.say(one_line(text), label=f"{label:<12}")
+
+    row("Mode", f"{status['mode']}, with questions by {status['author']}")
+    row("Branch", f"{status['branch'] or 'detached'}, since {status['base'][:8]}")
+    files = status["unsettled"]
+    row(
+        "Unchecked",
+        f"{plural(status['unsettled_lines'], 'line')} in {plural(len(files), 'file')}"
+        if files
+        else "nothing",
+    )
+    for path in sorted(files, key=files.get, reverse=True)[:_LISTED]:
+        row("", f"{path} ({files[path]:,})")
+    row("Next commit", _forecast(status))
+    if last := status["last_check"]:
+        score = "" if last["score"] is None else f", {last['score']}%"
+        row(
+            "Last check",
+            f"{datetime.datetime.fromtimestamp(last['at']):%Y-%m-%d %H:%M}: {last['result']}{score}",
+        )
+    for number, concept in enumerate(status["open_misses"][:_LISTED]):
+        row("" if number else "Open misses", concept)
+    show_not_quizzed(screen, (NotQuizzed(**item) for item in status["not_quizzed"]))
+
+
+def _forecast(status: dict[str, Any]) -> str:
+    if status["mode"] == "off":
+        return "no check, as the mode is off"
+    if status["rest_minutes"]:
+        return f"no check for another {plural(status['rest_minutes'], 'minute')}"
+    if status["unsettled_lines"] < max(1, status["min_lines"]):
+        return f"no check until {plural(max(1, status['min_lines']), 'line')} add up"
+    return "a check is due, if these lines are in it"

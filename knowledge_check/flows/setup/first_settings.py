@@ -1,0 +1,41 @@
+"""The one setting that `install` writes, and `uninstall` takes back."""
+
+from __future__ import annotations
+
+from knowledge_check.change.git import Repository
+from knowledge_check.change.snapshot import Snapshot
+from knowledge_check.errors import UsageError
+from knowledge_check.settings.locations import REPOSITORY_FILE
+from knowledge_check.settings.sources import parse_settings
+from knowledge_check.text.decoding import decode
+
+_LINE = "mode: on  # off, on (warn) or strict (block); added by knowledge-check install"
+
+
+def turn_on(repository: Repository) -> str:
+    path = repository.worktree / REPOSITORY_FILE
+    content = path.read_bytes() if path.exists() else b""
+    newline = b"\r\n" if b"\r\n" in content else b"\n"
+    content += (newline if content[-1:] not in (b"", b"\n") else b"") + _LINE.encode() + newline
+    try:
+        works = parse_settings(decode(content) or "", REPOSITORY_FILE, personal=False).get("mode") == "on"
+    except UsageError:  # such as a file in braces or in UTF-16, which a new line would break
+        works = False
+    if not works or path.is_symlink():
+        return f"No mode is set, so the hooks stay silent. Add `mode: on` to {REPOSITORY_FILE}."
+    path.write_bytes(content)
+    return f"Set `mode: on` in {REPOSITORY_FILE}: ask, warn and proceed. `strict` blocks instead."
+
+
+def take_back(repository: Repository) -> str:
+    """Once committed, the line is the team's."""
+    path, head = repository.worktree / REPOSITORY_FILE, repository.resolve("HEAD")
+    lines = path.read_bytes().splitlines(keepends=True) if path.is_file() else []
+    rest = [line for line in lines if line.strip() != _LINE.encode()]
+    if rest == lines or (head and _LINE in (Snapshot(repository, head).read(REPOSITORY_FILE) or "")):
+        return ""
+    if rest:
+        path.write_bytes(b"".join(rest))
+    else:
+        path.unlink()
+    return f"Removed `mode: on` from {REPOSITORY_FILE}."
