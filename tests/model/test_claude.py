@@ -144,6 +144,16 @@ def test_a_compatible_server_may_need_no_key_refuse_the_schema_and_fence_its_jso
             {"AWS_BEARER_TOKEN_BEDROCK": KEY, "AWS_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"},
             "/model/global.anthropic.claude-sonnet-5-6/invoke",
         ),
+        (
+            "vertex",
+            {
+                "CLOUDSDK_AUTH_ACCESS_TOKEN": KEY,
+                "CLOUD_ML_REGION": "global",
+                "ANTHROPIC_VERTEX_PROJECT_ID": "shop",
+                "GOOGLE_APPLICATION_CREDENTIALS": os.devnull,  # ends any search for other credentials
+            },
+            "/projects/shop/locations/global/publishers/anthropic/models/claude-sonnet-5-6:rawPredict",
+        ),
         ("foundry", {"ANTHROPIC_FOUNDRY_API_KEY": KEY}, "/v1/messages"),
     ],
 )

@@ -7,44 +7,18 @@ from collections.abc import Sequence
 
 from knowledge_check.authors.model.budget import Budget, fit
 from knowledge_check.authors.model.context import Facts, syntax_facts
-from knowledge_check.authors.model.listing import Listing, changed_listing, plain_listing
+from knowledge_check.authors.model.listing import Listing, Listings
 from knowledge_check.authors.model.passages import Passage, code_passages, sections, weight_of
 from knowledge_check.authors.port import Material
 from knowledge_check.change.change import FileChange
 from knowledge_check.quiz.question import NotQuizzed, Question
 from knowledge_check.text.escaping import one_line
-from knowledge_check.text.redaction import is_secret_file, redact
 
 BUDGET = 64_000  # characters of source in the request for questions
 MOST_FILES = 40  # beyond this, each file's share would be too small to ask about
 MOST_NAMED = 30  # of the files that are not shown
 
 _OVER_BUDGET = "over the model's budget"
-
-
-class _Listings(dict[str, Listing]):
-    """One listing per path, made when it is first needed."""
-
-    def __init__(self, material: Material) -> None:
-        self._material = material
-
-    def of(self, path: str, role: str = "context") -> Listing:
-        if path not in self:
-            self[path] = self._new(path, role)
-        return self[path]
-
-    def render(self) -> str:
-        return "\n\n".join(listing.render() for listing in self.values() if listing.shown)
-
-    def _new(self, path: str, role: str) -> Listing:
-        change = self._material.change
-        document = next((item for item in self._material.documents if item.path == path), None)
-        if (file := change.file(path)) and (not document or path in change.paths):
-            return changed_listing(change, file, settled=path not in change.paths)
-        if document and not is_secret_file(path):
-            margin = "+" if document.role == "plan" and self._material.stage in ("plan", "mixed") else " "
-            return plain_listing(path, document.role, redact(document.text), margin)
-        return plain_listing(path, role, change.source(path) or "")
 
 
 def dossier(material: Material, seconds: float) -> tuple[str, tuple[NotQuizzed, ...]]:
@@ -56,7 +30,7 @@ def dossier(material: Material, seconds: float) -> tuple[str, tuple[NotQuizzed, 
     change.after.read_many(file.path for file in files if file.new_blob)
     facts = syntax_facts(change, seconds)
 
-    listings = _Listings(material)
+    listings = Listings(material)
     documents = {item.path for item in material.documents} | {f.path for f in files if f.kind == "plan"}
     for path in [*(file.path for file in files), *(item.path for item in material.documents)]:
         listings.of(path)
@@ -78,7 +52,7 @@ def dossier(material: Material, seconds: float) -> tuple[str, tuple[NotQuizzed, 
 
 def around_evidence(material: Material, questions: Sequence[Question], characters: int) -> str:
     """The lines that the questions rest on, with as much around them as the budget allows."""
-    listings, budget = _Listings(material), Budget(characters)
+    listings, budget = Listings(material), Budget(characters)
     places = []
     for item in (item for question in questions for item in question.evidence):
         listing = listings.of(item.path)
@@ -103,7 +77,7 @@ def _has_asked_rows(passage: Passage) -> bool:
     return any(passage.listing.rows[index].asked for index in passage.rows)
 
 
-def _context(facts: Facts, background: list[list[Passage]], listings: _Listings) -> list[Passage]:
+def _context(facts: Facts, background: list[list[Passage]], listings: Listings) -> list[Passage]:
     """Related code and each document's sections in turns, so that all get some room."""
     related = []
     for path, role, first, last in facts.related:

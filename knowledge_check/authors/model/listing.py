@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from html import escape
 from typing import NamedTuple
 
+from knowledge_check.authors.port import Material
 from knowledge_check.change.change import Change, FileChange
 from knowledge_check.change.patch import hunks_of, open_hunks, versions
+from knowledge_check.quiz.question import Evidence
 from knowledge_check.text.decoding import split_lines
 from knowledge_check.text.escaping import one_line
+from knowledge_check.text.redaction import is_secret_file, redact
 
 LONGEST_LINE = 1_200  # characters; a plan's paragraph is one line
 GAP = "..."
@@ -54,6 +56,15 @@ class Listing:
         frame = 0 if self.shown else len(self._opening) + len(f"\n{GAP}\n</file>\n\n")
         return added and added + len(GAP) + 1 + frame
 
+    def asks_about(self, evidence: Evidence) -> bool:
+        """Whether located evidence takes in a line that is to be asked about, or its double."""
+        lines = range(evidence.line, evidence.line + evidence.quote.count("\n") + 1)
+        return any(
+            (row.line in lines and (row.margin == "-") == evidence.removed) or evidence.quote in row.text
+            for row in self.rows
+            if row.asked
+        )
+
     def render(self) -> str:
         lines, expected = [self._opening], 0
         for index in sorted(self.shown):
@@ -64,20 +75,45 @@ class Listing:
     @cached_property
     def _opening(self) -> str:
         path = one_line(self.path).replace('"', "'") if '"' in self.path or "\n" in self.path else self.path
-        return f'<file path="{path}" role="{escape(self.role)}">'
+        return f'<file path="{path}" role="{self.role}">'
 
     @cached_property
     def _row_of(self) -> dict[int, int]:
         return {row.line: index for index, row in enumerate(self.rows) if row.margin != "-"}
 
 
-def plain_listing(path: str, role: str, text: str, margin: str = " ") -> Listing:
+class Listings(dict[str, Listing]):
+    """One listing per path, made when it is first needed."""
+
+    def __init__(self, material: Material) -> None:
+        self._material = material
+
+    def of(self, path: str, role: str = "context") -> Listing:
+        if path not in self:
+            self[path] = self._new(path, role)
+        return self[path]
+
+    def render(self) -> str:
+        return "\n\n".join(listing.render() for listing in self.values() if listing.shown)
+
+    def _new(self, path: str, role: str) -> Listing:
+        change = self._material.change
+        document = next((item for item in self._material.documents if item.path == path), None)
+        if (file := change.file(path)) and (not document or path in change.paths):
+            return _changed_listing(change, file, settled=path not in change.paths)
+        if document and not is_secret_file(path):
+            margin = "+" if document.role == "plan" and self._material.stage in ("plan", "mixed") else " "
+            return _plain_listing(path, document.role, redact(document.text), margin)
+        return _plain_listing(path, role, change.source(path) or "")
+
+
+def _plain_listing(path: str, role: str, text: str, margin: str = " ") -> Listing:
     return Listing(
         path, role, [Row(margin, line, number) for number, line in enumerate(split_lines(text), 1)]
     )
 
 
-def changed_listing(change: Change, file: FileChange, *, settled: bool = False) -> Listing:
+def _changed_listing(change: Change, file: FileChange, *, settled: bool = False) -> Listing:
     """The whole new version, with the open hunks' removed lines in their places."""
     old, new = versions(change, file)
     still_open = set() if settled else set(open_hunks(change, file))

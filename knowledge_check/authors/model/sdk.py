@@ -56,6 +56,8 @@ def _client(settings: Settings, env: Mapping[str, str]) -> Any:
     options: dict[str, Any] = {"base_url": settings.base_url or None, "max_retries": 0}
     if settings.provider == "anthropic" and not access.has_credentials(env):
         options["api_key"] = "none"  # a local server needs no key, but the SDK insists on one
+    if settings.provider == "vertex":
+        options["access_token"] = env.get("CLOUDSDK_AUTH_ACCESS_TOKEN", "").strip() or None
     name = "Anthropic" if settings.provider == "anthropic" else f"Anthropic{settings.provider.title()}"
     return getattr(anthropic, name)(**options)
 

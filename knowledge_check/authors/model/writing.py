@@ -19,9 +19,11 @@ from knowledge_check.authors.model.exchange import (
     record,
     sendable,
 )
+from knowledge_check.authors.model.listing import Listings
 from knowledge_check.authors.port import AuthorError, Material
 from knowledge_check.errors import UsageError
 from knowledge_check.quiz.evidence import locate
+from knowledge_check.quiz.giveaways import states_key
 from knowledge_check.quiz.question import Evidence, NotQuizzed, Question, QuestionSet
 from knowledge_check.quiz.question_format import read_question_set
 from knowledge_check.settings.schema import Settings
@@ -53,8 +55,14 @@ def read_questions(reply: Reply, material: Material, author: str) -> QuestionSet
         written = read_question_set({**reply.data(), "version": 1}, "the reply", author)
     except UsageError:
         raise AuthorError("the model's reply was not a question set") from None
-    questions = tuple(_tidied(question, material) for question in written.questions[:MOST_QUESTIONS])
-    return replace(written, brief=sendable(written.brief), questions=questions, tokens=reply.tokens)
+    questions, reasons, listings = [], list(written.malformed), Listings(material)
+    for question in (_tidied(question, material) for question in written.questions[:MOST_QUESTIONS]):
+        if _is_elsewhere(question, material, listings):
+            reasons.append(f"{question.concept!r} is not about the lines that are to be checked")
+        else:
+            questions.append(question)
+    brief = _without_keys(sendable(written.brief)[:1_000], questions)
+    return QuestionSet(brief, tuple(questions), tuple(reasons), tokens=reply.tokens)
 
 
 def _order(material: Material, settings: Settings) -> str:
@@ -122,3 +130,14 @@ def _without_margin(evidence: Evidence, material: Material) -> Evidence:
     """Models sometimes copy the diff's margin along with a line."""
     bare = replace(evidence, quote=re.sub(r"(?m)^[-+=]", "", evidence.quote).strip())
     return evidence if bare == evidence or locate(evidence, material) else bare
+
+
+def _is_elsewhere(question: Question, material: Material, listings: Listings) -> bool:
+    """Whether it quotes only context and settled lines. A false quotation is left for vetting to name."""
+    found = [located for item in question.evidence if (located := locate(item, material))]
+    return bool(found) and not any(listings.of(item.path).asks_about(item) for item in found)
+
+
+def _without_keys(brief: str, questions: Sequence[Question]) -> str:
+    sentences = re.split(r"(?<=[.!?])\s+", brief)
+    return " ".join(text for text in sentences if not any(states_key(text, item) for item in questions))
