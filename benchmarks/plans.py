@@ -25,6 +25,7 @@ from pathlib import Path
 import click
 
 from knowledge_check.authors.builtin.plans import plan_questions
+from knowledge_check.authors.builtin.plans.plan import bundle_of
 from knowledge_check.authors.port import Material
 from knowledge_check.change.change import Change
 from knowledge_check.change.git import Repository
@@ -36,7 +37,6 @@ from knowledge_check.quiz.vetting import overlap, vet
 from knowledge_check.settings.schema import Settings
 from knowledge_check.text.decoding import decode
 
-BUNDLED = r"(^|/)(proposal|design|tasks|spec|plan|requirements)\.md$"  # one plan, in several files
 LONGEST_JUDGED = 40_000  # characters
 
 
@@ -73,7 +73,7 @@ def _is_git(path: Path) -> bool:
 def _bundles(texts: dict[str, str]) -> list[list[Document]]:
     bundles = defaultdict(list)
     for path in sorted(texts):
-        bundles[re.sub(BUNDLED, "", path)].append(Document(path, texts[path]))
+        bundles[bundle_of(path)].append(Document(path, texts[path]))
     return list(bundles.values())
 
 

@@ -30,11 +30,13 @@ def wrong_options(
     `distinct` says that the options are known to differ in meaning, however alike they are spelled.
     """
     others = [text for text in dict.fromkeys(pool) if text != key and (distinct or not alike(text, key))]
-    nearest = sorted(others, key=lambda text: abs(len(text) - len(key)))[:8]
+    by_length = sorted(others, key=lambda text: abs(len(text) - len(key)))
+    nearest = [text for text in by_length if len(text) < len(key)][:5]
+    nearest += [text for text in by_length if len(text) >= len(key)][:5]
     for count in (3, 2):
-        sets = [wrong for wrong in itertools.combinations(nearest, count) if _hides(prompt, key, wrong)]
         # Aiming at a random rank keeps the key from being the middling one every time.
         rank = rng.randint(0, count)
+        sets = [wrong for wrong in itertools.combinations(nearest, count) if _hides(prompt, key, wrong)]
         rng.shuffle(sets)
         for wrong in sorted(sets, key=lambda wrong: abs(sum(len(text) < len(key) for text in wrong) - rank)):
             if not giveaway(Question("choice", "", "", prompt, "", (), (key, *wrong))):
@@ -56,8 +58,9 @@ def alike(first: str, second: str) -> bool:
 
 def _hides(prompt: str, key: str, wrong: tuple[str, ...]) -> bool:
     lengths = [len(text) for text in wrong]
+    shared = [len(stems(prompt) & stems(text)) for text in wrong]
     return (
-        min(lengths) / 1.4 - 5 <= len(key) <= 1.3 * max(lengths) + 5
-        and len(stems(prompt) & stems(key)) <= max(len(stems(prompt) & stems(text)) for text in wrong)
+        min(lengths) / 1.15 - 2 <= len(key) <= 1.25 * max(lengths) + 5
+        and min(shared) <= len(stems(prompt) & stems(key)) <= max(shared)
         and {"`" in text for text in wrong} != {"`" not in key}
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import random
+from collections.abc import Iterator
 
 from knowledge_check.authors.builtin.distractors import alike
 from knowledge_check.authors.builtin.plans import summary
@@ -21,28 +22,15 @@ MOST_PLANS = 8
 VARIANTS = 3  # of one concept, for retries
 TRIES = 12  # candidates looked at for each concept
 
-_FAMILIES = (scope_questions, alternative_questions, dependency_questions, risk_questions)
-
 
 def plan_questions(material: Material) -> list[Question]:
     """Candidates, best first: one for each concept, then their variants."""
-    plans = plans_of(material, "plan")[:MOST_PLANS]
-    if not plans:
-        return []
-    rng = random.Random(material.seed)
-    streams = [family(plan, rng) for family in _FAMILIES for plan in plans]
-    streams += [footprint_questions(plan, material, rng) for plan in plans]
-    streams += [limit_questions(plan, rng) for plan in plans]
-    linked = [] if all(plan.is_revision for plan in plans) else plans_of(material, "spec", "decision")
-    for record in linked[:MOST_PLANS]:
-        family = scope_questions if record.document.role == "spec" else alternative_questions
-        streams.append(family(record, rng))
-    streams = [itertools.islice(stream, TRIES) for stream in streams]
+    streams = [itertools.islice(stream, TRIES) for stream in _streams(material)]
     kept: list[Question] = []
     for stream in streams * VARIANTS:
         fresh = (question for question in stream if not any(_spoils(question, other) for other in kept))
         kept += itertools.islice(fresh, 1)
-    return sorted(kept, key=lambda question: question.prompt in material.asked)
+    return kept
 
 
 def plan_brief(material: Material) -> str:
@@ -54,6 +42,25 @@ def explain_plan(material: Material) -> Question | None:
     """An open question with no key, for when nothing can be graded."""
     plans = sorted(plans_of(material, "plan"), key=lambda plan: plan.document.path.endswith("tasks.md"))
     return next(filter(None, map(summary.explain, plans)), None)
+
+
+def _streams(material: Material) -> Iterator[Iterator[Question]]:
+    """One stream of candidates for each concept, the best families first."""
+    rng = random.Random(material.seed)
+    plans = plans_of(material, "plan")[:MOST_PLANS]
+    # What stands behind a plan was fair to ask when the plan was new.
+    is_new = not all(plan.is_revision for plan in plans)
+    specs, records = (
+        plans_of(material, role)[:MOST_PLANS] if is_new else [] for role in ("spec", "decision")
+    )
+    yield from (scope_questions(plan, plan.siblings(plans), rng) for plan in plans)
+    yield from (alternative_questions(plan, rng) for plan in plans)
+    yield from (risk_questions(plan, rng) for plan in plans)
+    yield from (dependency_questions(plan, rng) for plan in plans)
+    yield from (alternative_questions(record, rng) for record in records)
+    yield from (scope_questions(spec, (), rng) for spec in specs)
+    yield from (footprint_questions(plan, material, rng) for plan in plans)
+    yield from (limit_questions(plan, rng) for plan in plans)
 
 
 def _spoils(one: Question, other: Question) -> bool:

@@ -25,13 +25,12 @@ def contrasts(
     # Something that is on both lists in nearly the same words is on neither for sure.
     clear = [other for other in others if not any(alike(other.text, key.text) for key in keys)]
     forms = [
-        (form, [text for other in clear if (text := _neutral(form(other.text)))])
-        for form in (phrases.as_action, phrases.as_thing)
+        (form, [text for other in clear if (text := _neutral(form(other)))]) for form in (_action, _thing)
     ]
     for key in rng.sample(keys, len(keys)):
         if not plan.is_open(key.node) or any(alike(key.text, other.text) for other in others):
             continue
-        worded = [(text, pool) for form, pool in forms if (text := _neutral(form(key.text)))]
+        worded = [(text, pool) for form, pool in forms if (text := _neutral(form(key)))]
         options = max(
             ((text, *wrong_options(prompt, text, pool, rng)) for text, pool in worded), key=len, default=()
         )
@@ -39,6 +38,19 @@ def contrasts(
             yield key, options
 
 
+def _action(statement: Statement) -> str:
+    return phrases.as_action(statement.text)
+
+
+def _thing(statement: Statement) -> str:
+    """In a list of instructions, an item that opens with an unknown word is probably one too."""
+    listed = statement.node.parent.children if statement.node.parent else []
+    instructions = sum(bool(phrases.as_action(node.text)) for node in listed[:12])
+    if not phrases.as_action(statement.text) and 2 * instructions > len(listed[:12]):
+        return ""
+    return phrases.as_thing(statement.text)
+
+
 def _neutral(text: str) -> str:
     telling = re.search(_TELLING, re.sub(r"`[^`]*`", "", text))
-    return "" if telling or len(text.split()) < 3 else phrases.option(text)
+    return "" if telling else phrases.option(text)

@@ -83,7 +83,8 @@ class Node:
         return [node for node in self.walk() if re.fullmatch(pattern, node.name)]
 
     def add(self, kind: Kind, source: str, line: int, *, number: str = "", column: str = "") -> Node:
-        node = Node(kind, _BOX.sub("", source.strip()), line, line + source.count("\n"), self, number, column)
+        inline = _BOX.sub("", source.strip()).replace("** **", " ")
+        node = Node(kind, inline, line, line + source.count("\n"), self, number, column)
         self.children.append(node)
         return node
 

@@ -10,23 +10,31 @@ _VERBS = frozenset(
     re.findall(
         r"\w+",
         """
-        accept add address adjust adopt align allow alter apply assess audit author automate avoid backfill
-        build bump bundle cache call capture centralize change check clarify clean collapse compute
-        configure consolidate convert copy cover create declare define delete deliver deploy deprecate
-        derive design detect disable display document drop edit eliminate embed emit enable enforce enhance
-        enrich ensure establish execute expand export expose extend extract fetch fix format gate generalize
-        generate give handle harden help hide implement import improve include infer inject inline install
-        integrate introduce keep let load log maintain make manage map measure merge migrate mirror modify
-        move normalize offer optimize parse pass persist pin poll port preserve prevent propagate provide
-        publish put read rebuild record redesign reduce refactor refresh register reject remove rename
-        render reorganize replace report require resolve restore restructure retire return reuse rework
-        rewrite route run scan send separate set share ship show simplify skip solve split standardize stop
-        store strip support surface switch sync teach test tighten touch track translate treat turn unify
-        update upgrade use validate verify warn wire wrap write
+        accept add address adjust adopt align allow alter apply ask assert assess audit authenticate author
+        authorize automate avoid backfill build bump bundle buy cache calculate call capture catch
+        centralize change check clarify clean collapse collect compare compress compute configure confirm
+        connect consolidate convert copy cover create debounce decide declare define delete deliver deploy
+        deprecate derive describe design detect determine disable display distribute document download draw
+        drop edit eliminate embed emit enable encrypt enforce enhance enrich ensure establish execute expand
+        explain export expose extend extract fail fall fetch find fix follow force format gate generalize
+        generate give guard handle harden help hide identify implement import improve include increase infer
+        inject inline install integrate introduce isolate keep launch let load lock log maintain make manage
+        map mark measure merge migrate mirror modify monitor move normalize notify offer optimize override
+        paginate parse pass persist pick pin poll port preserve prevent print propagate provide prune
+        publish pull push put queue raise rank read rebuild recommend record recover redact redeem redesign
+        redirect reduce refactor refresh refund register reject rely remove rename render reorder reorganize
+        replace report require reset resolve respect restore restrict restructure resume retire retry return
+        reuse revert rework rewrite roll rotate route run sanitize save scale scan select sell send separate
+        serve set share ship show sign simplify skip solve sort split standardize start stop store strip
+        suggest support suppress surface switch sync teach test throttle tighten touch track transfer
+        translate treat trim turn understand unify update upgrade upload use validate verify warn watch wire
+        wrap write
         """,
     )
 )
-_SUPPLYING = r"(?i)(add|build|create|implement|introduce|provide|ship|deliver|offer) "
+_SUPPLYING = (
+    r"(?i)(add|build|create|implement|introduce|provide|ship|deliver|offer|enable|support|establish) "
+)
 _GERUNDS = {
     form: verb
     for verb in _VERBS

@@ -12,7 +12,8 @@ from knowledge_check.authors.builtin.plans.outline import Node
 from knowledge_check.authors.builtin.plans.plan import Plan, Statement
 from knowledge_check.quiz.question import Question
 
-_SECTION = r"(.{0,30} )?(risks?|pitfalls|failure modes|error handling)\b.{0,30}"
+_FAILURES = r"failure modes|error (handling|scenarios|cases)|edge cases"
+_SECTION = rf"(.{{0,30}} )?(risks?|pitfalls|{_FAILURES})\b.{{0,30}}"
 _REMEDY = r"(mitigations?( strateg(y|ies)| plan)?|fallbacks?|countermeasures?|contingency|response|handling)"
 _INLINE_REMEDY = r"(?i)\W\s*\b(?:mitigations?:|mitigated? (?:by|with|through)\b|fallback:)"
 _NO_MEASURE = (
@@ -51,6 +52,7 @@ def read_risks(plan: Plan) -> list[tuple[Statement, Statement]]:
 def _measure(remedy: str) -> str:
     """ "Accepted" or "regression test" would answer any risk."""
     gist = phrases.gist(remedy)
+    gist = phrases.as_action(gist) or gist
     return "" if len(gist.split()) < 4 or re.search(_NO_MEASURE, gist) else gist
 
 
@@ -68,10 +70,25 @@ def _inline(node: Node) -> tuple[Statement, Statement] | None:
     parts = phrases.split(node.text, _INLINE_REMEDY)
     if len(parts) < 2:
         parts = phrases.split(node.text, r"\s(→|->|=>)\s")
-        parts = parts if len(parts) == 2 else []
+        parts = parts if len(parts) == 2 else _advised(node)
     if node.kind == "cell" or not parts or re.fullmatch(_REMEDY, node.name):
         return None
     return _risk(parts[0].rstrip(" →->—"), node), Statement(parts[1], node)
+
+
+def _advised(node: Node) -> list[str]:
+    """ "Two workers may take one job. Lock the row first": a risk, and then an instruction."""
+    if node.kind != "item" or not node.parent or not re.fullmatch(_SECTION, node.parent.name):
+        return []
+    parts = [part for sentence in phrases.sentences(node.text) for part in phrases.split(sentence, "; ")]
+    if node.label and re.fullmatch(_FAILURES, node.parent.name):
+        parts = [node.label, *phrases.sentences(node.body)]
+    advice = [part for part in parts[1:] if phrases.as_action(part) == phrases.capitalised(part)]
+    return (
+        [parts[0], advice[0]]
+        if advice and not node.children and not phrases.is_sentence(advice[0][:30])
+        else []
+    )
 
 
 def _labelled(node: Node) -> tuple[Statement, Statement] | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from knowledge_check.authors.builtin.plans import phrases
 from knowledge_check.authors.builtin.plans.contrast import contrasts
@@ -27,7 +27,8 @@ _FOR_NOW = (
 )
 
 
-def scope_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
+def scope_questions(plan: Plan, siblings: Sequence[Plan], rng: random.Random) -> Iterator[Question]:
+    """`siblings` are the other files of the same plan: a proposal's goals belong with its design's."""
     excluded = read_exclusions(plan.root)
     if not excluded:
         return
@@ -38,7 +39,7 @@ def scope_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
         if _is_work(step) and (action := phrases.as_action(phrases.headline(step.title)))
     ]
     prompt = f"Which of these does {plan.name} deliberately leave out?"
-    for included in (goals, goals + steps):
+    for included in (goals + [goal for other in siblings for goal in read_goals(other.root)], goals + steps):
         for key, options in contrasts(plan, prompt, excluded, included, rng):
             explanation = (
                 f"As the plan states, this is out of scope: {phrases.quoted(_wording(key))}. "
@@ -78,7 +79,7 @@ def _is_work(step: Step) -> bool:
     aside = any(
         re.search(rf"alternativ|option|question|risk|future|defer|test|verif|{_OUT}", name) for name in names
     )
-    return bool(step.id[0] or listed) and not aside and not step.is_routine
+    return bool(step.id[0] or listed) and not aside and not step.is_routine and len(step.title.split()) > 3
 
 
 def _items(part: Node) -> Iterator[Statement]:
@@ -89,7 +90,7 @@ def _items(part: Node) -> Iterator[Statement]:
                 yield Statement(phrases.headline(text), part)
         return
     for node in part.children:
-        if re.fullmatch(f"{_OUT}|{_IN}", node.name):
+        if re.fullmatch(f"{_OUT}|{_IN}", node.name) or "~~" in node.source:
             continue
         if node.kind in ("item", "row"):
             text = re.sub(r"^(\W*\s|[A-Z]{1,3}-?\d+[.:]\s|BREAKING:?\s)", "", node.lead)

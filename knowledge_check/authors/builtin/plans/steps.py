@@ -27,8 +27,8 @@ _INLINE = (
 _NOTHING = r"(?i)(none|nothing|n/a|no dependencies|[—–-]*$)"
 _VAGUE = r"(?i)\b(all|every\w*|previous|prior|preceding|earlier|above|other)\b"
 _ROUTINE = (
-    r"(?i)\b(tests?|testing|verif\w+|validat(e|ion)|docs?|documentation|document|readme|changelog|commit"
-    r"|polish|skeleton|final|release|clean ?up|eval\w*|smoke|set ?up|scaffold\w*)\b"
+    r"(?i)(?<![\w-])(tests?|testing|verif\w+|validat(e|ion)|docs?|documentation|document|readme|changelog|commit"
+    r"|polish|skeleton|final|release|clean ?up|eval\w*|smoke|set ?up|scaffold\w*)(?![\w-])"
 )
 
 Id = tuple[str, str]  # ("U", "3") for both "Unit 3" and "U3"

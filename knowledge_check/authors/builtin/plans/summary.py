@@ -33,7 +33,10 @@ def brief(plans: list[Plan]) -> str:
 
 
 def explain(plan: Plan) -> Question | None:
-    passages = [node for node in plan.root.walk() if _is_passage(node) and plan.is_open(node)]
+    written = [
+        node for node in plan.root.walk() if len(node.source.replace(" ", "")) > 3 and plan.is_open(node)
+    ]
+    passages = [node for node in written if _is_passage(node)] or written
     sections: dict[Node, list[Node]] = {}
     for node in passages:
         heading = next((above for above in node.ancestors if above.kind == "heading"), plan.root)
@@ -41,7 +44,7 @@ def explain(plan: Plan) -> Question | None:
     if not sections:
         return None
     section = max(sections, key=lambda heading: (_significance(heading), len(sections[heading])))
-    whole = section is plan.root or plan.title in section.text
+    whole = section is plan.root or plan.title in section.text or section.name == "plan"
     subject = plan.name if whole else f"the part {phrases.quoted(section.text)} of {plan.name}"
     return Question(
         "open",

@@ -1,0 +1,129 @@
+"""Invented plans, and ways to ask about them."""
+
+import random
+import textwrap
+
+from knowledge_check.authors.builtin.plans import plan_questions
+from knowledge_check.authors.port import Material
+from knowledge_check.change.change import Change
+from knowledge_check.change.plans import Document
+from knowledge_check.change.snapshot import Snapshot
+from knowledge_check.quiz.vetting import vet
+
+PATH = "docs/plans/2026-03-02-gift-cards.md"
+
+GOALS = (
+    "Sell cards at the till",
+    "Email balances to holders",
+    "Accept part payment online",
+    "Report unspent money monthly",
+)
+NON_GOALS = ("Transfer credit between people", "Convert foreign currencies")
+RISKS = {
+    "Two tills spend one balance at once": "Lock the row until the sale commits",
+    "Codes can be guessed by a script": "Throttle lookups for each address",
+    "The mail provider goes down": "Queue messages and send them later",
+}
+STEPS = (
+    "Create the ledger table",
+    "Issue codes from the till",
+    "Draw the artwork picker",
+    "Redeem codes at checkout",
+    "Refund onto a spent code",
+)
+
+
+def bullets(items):
+    return "\n".join(f"- {item}" for item in items)
+
+
+PLAN = f"""\
+---
+status: approved
+---
+# Gift cards Implementation Plan
+
+## Overview
+
+Shoppers can buy stored credit and spend it later, in the shop or on the site.
+
+## Goals
+
+{bullets(GOALS)}
+
+## Non-Goals
+
+{bullets(NON_GOALS)}
+
+## Key Decisions
+
+- **Store amounts as whole cents.** Floats drift.
+- **Hash every code before saving.** A leaked backup is then worthless.
+- **Derive totals from entries.** Nothing can fall out of step.
+
+## Alternatives Considered
+
+- **Reuse the coupon engine.** Rejected because coupons have no remaining value.
+
+## Phase 1: Build
+
+### Step 1.1: {STEPS[0]}
+
+**Depends on:** none
+
+### Step 1.2: {STEPS[1]}
+
+**Depends on:** Step 1.1
+
+### Step 1.3: {STEPS[2]}
+
+**Depends on:** none
+
+### Step 1.4: {STEPS[3]}
+
+**Depends on:** Step 1.2
+
+A holder is locked out after at most 7 wrong codes in one session.
+
+### Step 1.5: {STEPS[4]}
+
+**Depends on:** Step 1.4
+
+## Risks and Fallbacks
+
+{bullets(f"**{risk}:** Mitigation: {remedy}." for risk, remedy in RISKS.items())}
+"""
+
+
+class NoFiles(Snapshot):
+    def __init__(self):
+        pass
+
+    def under(self, *folders):
+        return []
+
+
+def material(text, path=PATH, seed=0, linked=()):
+    documents = (Document(path, textwrap.dedent(text)), *linked)
+    return Material(Change(NoFiles(), NoFiles(), ()), "plan", documents, seed=seed)
+
+
+def vetted(given):
+    """Every candidate must pass."""
+    written = plan_questions(given)
+    assert vet(written, given, random.Random(0)).rejections == ()
+    return written
+
+
+def asked(text, family, **options):
+    """One family's questions, over several seeds."""
+    written = (question for seed in range(6) for question in vetted(material(text, seed=seed, **options)))
+    return [question for question in written if question.family == f"plan-{family}"]
+
+
+def key(question):
+    return question.options[question.answer]
+
+
+def wrong(question):
+    return set(question.options) - {key(question)}
