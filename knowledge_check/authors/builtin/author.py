@@ -1,0 +1,72 @@
+"""The author that needs no model: it derives questions from syntax, and abstains when unsure."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import replace
+
+from knowledge_check.authors.builtin.overview import code_brief, explain_code
+from knowledge_check.authors.port import Material
+from knowledge_check.isolation import ChildFailed, isolated
+from knowledge_check.quiz.question import NotQuizzed, Question, QuestionSet
+from knowledge_check.syntax.languages import grammar_for
+
+SECONDS = 10  # work is bounded by counts well below this; it only stops a parser that hangs
+
+
+class BuiltinAuthor:
+    name = "builtin"
+
+    def write(self, material: Material) -> QuestionSet:
+        files = material.change.files
+        briefs, about_plans, about_code, explain = [], [], [], None
+        left_out = [NotQuizzed(file.path, "too large to analyse") for file in files if file.oversized]
+        if material.stage != "plan":
+            briefs.append(code_brief(material))
+            explain = explain_code(material)
+            try:
+                about_code = _about_code(material)
+            except ChildFailed as failure:
+                left_out += [
+                    NotQuizzed(f.path, f"could not be analysed: {failure}")
+                    for f in files
+                    if grammar_for(f.path)
+                ]
+        if material.stage in ("plan", "mixed"):
+            from knowledge_check.authors.builtin import plans
+
+            about_plans = plans.plan_questions(material)
+            briefs.append(plans.plan_brief(material))
+            explain = explain or plans.explain_plan(material) or explain_code(material)
+        mixed = [*itertools.chain(*itertools.zip_longest(about_code, about_plans)), explain]
+        questions = tuple(replace(question, author=self.name) for question in mixed if question)
+        return QuestionSet(_brief(briefs), questions, left_out=tuple(left_out))
+
+
+def _about_code(material: Material) -> list[Question]:
+    code = [file for file in material.change.files if file.kind == "code" and not file.oversized]
+    questions = []
+    if any(grammar_for(file.path) for file in code):
+        questions = isolated(_code_questions, material, seconds=SECONDS)
+    if material.stage != "existing" and any(not grammar_for(file.path) for file in code):
+        from knowledge_check.authors.builtin.manifests import manifest_questions
+
+        manifests = manifest_questions(material)
+        questions = [*questions[:2], *manifests[:1], *questions[2:], *manifests[1:]]
+    return questions
+
+
+def _code_questions(material: Material) -> list[Question]:
+    from knowledge_check.authors.builtin.code import code_questions
+
+    return code_questions(material)
+
+
+def _brief(parts: list[str]) -> str:
+    """Two sentences from each part where there are two."""
+    parts = [part for part in parts if part]
+    return (
+        " ".join(". ".join(part.split(". ")[:2]).rstrip(".") + "." for part in parts)
+        if len(parts) > 1
+        else "".join(parts)
+    )

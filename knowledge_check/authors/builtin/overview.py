@@ -1,0 +1,73 @@
+"""The brief, and the request for an explanation. Neither needs a grammar."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from knowledge_check.authors.port import Material
+from knowledge_check.change.change import FileChange
+from knowledge_check.quiz.evidence import SHORTEST_QUOTE
+from knowledge_check.quiz.question import EXPLAIN, Evidence, Question
+
+
+def code_brief(material: Material) -> str:
+    files = sorted((f for f in material.change.files if f.kind != "plan"), key=_significance, reverse=True)
+    if not files:
+        return ""
+    names = [f"`{name}`" for name in dict.fromkeys(name for file in files[:2] for name in file.symbols[:2])]
+    where = files[0].path + _count(len(files) - 1, " and {} other file")
+    if material.stage == "existing":
+        opening = f"These questions are about {where}, as the code stands today."
+        return f"{opening} Each describes a situation and asks what the code does in it."
+    added, removed = (sum(len(getattr(f, side)) for f in files) for side in ("added_lines", "removed_lines"))
+    sizes = [_count(added, "adds or rewrites {} line"), _count(removed, "takes out {} line")]
+    opening = f"This change touches {where}. It {' and '.join(filter(None, sizes))}"
+    tests = _count(sum(file.kind == "test" for file in files), " It includes {} test file")
+    return f"{opening}{', mostly in ' + ', '.join(names[:3]) if names else ''}.{tests and tests + '.'}"
+
+
+def explain_code(material: Material) -> Question | None:
+    """About the most significant part that has a line to quote."""
+    for file in sorted(material.change.files, key=_significance, reverse=True)[:10]:
+        sizes = Counter[str]()
+        for edit in file.edits:
+            sizes[edit.symbol] += len(edit.lines)
+        symbol = max(sizes, key=lambda name: (bool(name), sizes[name]), default="")
+        if evidence := _quotation(material, file, symbol):
+            part = f"`{symbol}` in {file.path}" if symbol else file.path
+            prompt, advice = _request(material, part, evidence.removed)
+            concept = f"{symbol + '()' if symbol else file.path}: what it is for"
+            explanation = f"Nothing here can grade free text, so this is recorded and not scored. {advice}"
+            return Question("open", "patterns", concept, prompt, explanation, (evidence,), family=EXPLAIN)
+    return None
+
+
+def _request(material: Material, part: str, is_removal: bool) -> tuple[str, str]:
+    if material.stage == "existing":
+        prompt = f"In your own words: what does {part} do, and what would go wrong without it?"
+        return prompt, "Read the code once more, and see whether your answer covers how it can fail."
+    if is_removal:
+        prompt = f"In your own words: what was removed from {part}, and why is it safe to do without it?"
+    else:
+        prompt = f"In your own words: what does the change to {part} do, and what could go wrong with it?"
+    return prompt, "Hold your answer against the diff: does it say what behaves differently, and for whom?"
+
+
+def _quotation(material: Material, file: FileChange, symbol: str) -> Evidence | None:
+    for removed in (False, True):
+        rows = (material.source(file.path, removed=removed) or "").split("\n")
+        edits = sorted(
+            (edit for edit in file.edits if edit.removed == removed), key=lambda e: e.symbol != symbol
+        )
+        for line in (line for edit in edits[:50] for line in edit.lines if line <= len(rows)):
+            if len("".join(rows[line - 1].split())) >= SHORTEST_QUOTE:
+                return Evidence(file.path, rows[line - 1].strip()[:200], line, removed)
+    return None
+
+
+def _significance(file: FileChange) -> tuple[bool, bool, bool, int]:
+    return file.kind == "code", not file.oversized, bool(file.symbols), file.size
+
+
+def _count(number: int, phrase: str) -> str:
+    return phrase.format(number) + "s" * (number > 1) if number else ""

@@ -1,0 +1,187 @@
+"""Every path through a stretch, and the scenarios that pick some of them out."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+
+from knowledge_check.authors.builtin.tracing import facts
+from knowledge_check.authors.builtin.tracing.facts import Facts, Subject, Test, Value
+from knowledge_check.authors.builtin.tracing.machine import Setting, Trace, Undecided
+from knowledge_check.authors.builtin.tracing.stretches import Stretch
+from knowledge_check.syntax.steps import Step, dotted, is_path, mentions, within
+
+MOST_PATHS = 48
+
+Tests = dict[Subject, dict[Test, None]]
+
+
+class Budget:
+    """Work is counted and not timed, so that the same change gives the same questions on any machine."""
+
+    def __init__(self, runs: int) -> None:
+        self.runs = runs
+
+
+def explore(
+    versions: Sequence[Sequence[Step]], setting: Setting, budget: Budget, given: Facts | None = None
+) -> tuple[list[list[Trace]], Tests]:
+    """Each version's paths, over the same values. No paths at all if there are too many."""
+    tests: Tests = {}
+    while True:
+        # A test met late can call for values that an earlier fork did not try.
+        tried: dict[Subject, list[Value]] = {}
+        paths = [_paths(steps, setting, budget, tests, tried, given or {}) for steps in versions]
+        if not all(paths):
+            return [[] for _ in versions], tests
+        if all(facts.values_to_try(s, tests[s], setting.flow) == values for s, values in tried.items()):
+            return paths, tests
+
+
+def _paths(
+    steps: Sequence[Step],
+    setting: Setting,
+    budget: Budget,
+    tests: Tests,
+    tried: dict[Subject, list[Value]],
+    given: Facts,
+) -> list[Trace]:
+    found: list[Trace] = []
+    pending = [given]
+    while pending:
+        supposed = pending.pop()
+        budget.runs -= 1
+        if budget.runs < 0 or len(found) + len(pending) > MOST_PATHS:
+            return []
+        try:
+            found.append(Trace(setting, supposed, tests).run(steps))
+        except Undecided as fork:
+            subject = fork.subject
+            values = tried.get(subject) or facts.values_to_try(subject, tests[subject], setting.flow)
+            tried[subject] = values
+            pending += [supposed | {subject: value} for value in reversed(values)]
+    return found
+
+
+class Behaviour:
+    def __init__(
+        self, body: Step, stretch: Stretch, setting: Setting, paths: list[Trace], tests: Tests
+    ) -> None:
+        self.stretch = stretch
+        self.setting = setting
+        self.paths = paths
+        self.tests = tests
+        self._body = body
+
+    def values(self, subject: Subject) -> list[Value]:
+        return facts.values_to_try(subject, self.tests[subject], self.setting.flow)
+
+    def under(self, supposed: Facts) -> list[Trace]:
+        """The paths that the facts allow, where no other call fails. None if any of them is not known."""
+        paths = [path for path in self.paths if _allows(supposed, path.facts)]
+        is_caught = self.stretch.place.guarded and any(p.exit and p.exit.step.kind == "raise" for p in paths)
+        sound = all(path.known and path.touches_nothing_absent(supposed) for path in paths)
+        return paths if sound and not is_caught else []
+
+    def outcome(self, supposed: Facts, observe: Callable[[Trace], Hashable]) -> Hashable:
+        """What is observed, if the facts settle it; else None."""
+        seen = {observe(path) for path in self.under(supposed)}
+        return seen.pop() if len(seen) == 1 else None
+
+    def fewest(self, path: Trace, observe: Callable[[Trace], Hashable]) -> Facts:
+        """The path's facts, less those that make no difference to what is observed."""
+        supposed = {s: value for s, value in path.facts.items() if not facts.is_quiet(s, value)}
+        for subject in list(supposed):
+            fewer = {other: value for other, value in supposed.items() if other != subject}
+            supposed = fewer if self.outcome(fewer, observe) == observe(path) else supposed
+        return supposed
+
+    def is_possible(self, supposed: Facts) -> bool:
+        """Whether the facts can hold together here, as far as syntax can tell. In doubt, no."""
+        pairs = itertools.combinations(supposed.items(), 2)
+        return all(self._compatible(*pair) for pair in pairs) and self._can_arrive(supposed)
+
+    def _compatible(self, first: tuple[Subject, Value], second: tuple[Subject, Value]) -> bool:
+        (one, one_value), (other, other_value) = first, second
+        if (
+            self._derived(one) & (other.mentions | self._derived(other))
+            or self._derived(other) & one.mentions
+        ):
+            return False
+        if not _overlap(one.mentions, other.mentions):
+            return True
+        for (owner, value), (dependent, _) in ((first, second), (second, first)):
+            if _determines(owner, dependent):
+                is_present = value.type == "set" or value.text in ("Some(…)", "Ok(…)")
+                return is_present and owner.form != "pair" and not _determines(dependent, owner)
+        if any(s.form == "pair" and v.value == 0 for s, v in (first, second)):
+            return False
+        # Two tests of one thing: trust only a combination that the code itself asks about.
+        together = [p for p in self.paths if one in p.facts and other in p.facts]
+        if not any((p.facts[one], p.facts[other]) == (one_value, other_value) for p in together):
+            return False
+        always_asked = (
+            len({p.facts[one] for p in together}) > 1 and len({p.facts[other] for p in together}) > 1
+        )
+        return not always_asked or facts.EMPTY in (one_value, other_value)
+
+    def _can_arrive(self, supposed: Facts) -> bool:
+        named = frozenset().union(*(subject.mentions for subject in supposed))
+        checks = []
+        for condition, truth in self.stretch.givens:
+            if _overlap(mentions(condition.text), named):
+                branches = (condition.like("nothing"), condition.like("stop"))
+                checks.append(condition.like("if", condition, *branches[:: 1 if truth else -1]))
+        if not checks:
+            return True
+        (paths,), tests = explore([checks], self.setting, Budget(200), supposed)
+        for subject, value in supposed.items():
+            if value.type == "set" and any(
+                t not in self.tests[subject]
+                for t in tests.get(subject, ())
+                if t.against.type not in ("", "null")
+            ):
+                return False  # "any other value" says too little about a test that it was not chosen for
+            if facts.is_absent(value) and any(_determines(subject, s) for s in tests if s != subject):
+                return False
+        return any(path.known and not path.exit for path in paths)
+
+    def _derived(self, subject: Subject) -> frozenset[str]:
+        """What earlier lines computed the subject from."""
+        return frozenset().union(*(self._definitions.get(name, ()) for name in subject.mentions))
+
+    @cached_property
+    def _definitions(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for step in self._body.walk():
+            if step.kind == "assign" and step.line < self.stretch.lines[0]:
+                sources = mentions(step.parts[0].text) - {"self", "this", "ctx"}
+                inherited = [name for source in sources for name in found.get(source, ())]
+                found.setdefault(dotted(step.name), set()).update(sources, inherited)
+        return found
+
+
+def _allows(supposed: Facts, taken: Facts) -> bool:
+    for subject, value in taken.items():
+        if supposed.get(subject, value) != value:
+            return False
+        if subject.form == "error" and subject not in supposed and not facts.is_quiet(subject, value):
+            return False
+    return True
+
+
+def _overlap(one: frozenset[str], other: frozenset[str]) -> bool:
+    pairs = itertools.product(one - {"ctx"}, other - {"ctx"})
+    return any(a == b or (not {a, b} & {"self", "this"} and (within(a, b) or within(b, a))) for a, b in pairs)
+
+
+def _determines(owner: Subject, dependent: Subject) -> bool:
+    """Whether `dependent` is worked out from `owner`: a field of it, or a call that takes it."""
+    if owner.form == "pair":
+        return False
+    if is_path(owner.name):
+        return any(within(path, dotted(owner.name)) for path in dependent.mentions)
+    is_size = re.search(r"(?i)\b(len|length|size|count|is_?empty|any)\b", owner.name)
+    return owner.name in dependent.other or bool(is_size and not is_path(dependent.name))

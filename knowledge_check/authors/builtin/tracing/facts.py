@@ -1,0 +1,129 @@
+"""What a scenario may suppose: the things that code tests, and the values worth trying for each."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from knowledge_check.syntax.language import Flow
+
+_ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_PARTNERS = {"Some(…)": "None", "None": "Some(…)", "Ok(…)": "Err(…)", "Err(…)": "Ok(…)"}
+_SIZE = r"(?i)(len|length|size|count)(\(.*\))?$"
+
+
+class Unknown(Exception):
+    """What happens on this path cannot be told from the syntax."""
+
+
+class Subject(NamedTuple):
+    """Something that the code tests and does not itself decide."""
+
+    name: str  # as written
+    # value: `name` itself. result: what the call `origin` returned. part: one of several results.
+    # error: whether that call failed. pair: `name` compared with `other`. pattern: a match we cannot read.
+    form: Literal["value", "result", "part", "error", "pair", "pattern"] = "value"
+    origin: str = ""
+    other: str = ""
+    mentions: frozenset[str] = frozenset()
+
+
+class Value(NamedTuple):
+    type: str  # a constant's type; or "set" and "empty": truthy and falsy, and none of the constants
+    value: float | str = ""
+    text: str = ""
+
+
+class Test(NamedTuple):
+    sign: str  # "truth", "==", "===", an order; or "zero", which only says that a falsy value is of interest
+    against: Value = Value("")
+
+
+SET, EMPTY = Value("set"), Value("empty")
+Facts = dict[Subject, Value]
+
+
+def number(value: float) -> Value:
+    return Value("number", value, str(value))
+
+
+def passes(value: Value, test: Test, flow: Flow) -> bool:
+    """Raises Unknown."""
+    other = test.against
+    if test.sign == "truth":
+        return _truth(value, flow)
+    if test.sign in _ORDER:
+        if not value.type == other.type == "number":
+            raise Unknown
+        return bool(_ORDER[test.sign](value.value, other.value))
+    if value.type == other.type == "null":
+        return test.sign == "==" or value.value == other.value
+    if value.type == other.type:
+        return value.value == other.value
+    if {value.type, other.type} & {"null", "set", "empty"}:
+        return False
+    raise Unknown  # a named constant may have any value, and some languages convert
+
+
+def values_to_try(subject: Subject, tests: Collection[Test], flow: Flow) -> list[Value]:
+    """One value for every way that the tests can come out, and both sides of each boundary."""
+    equal = list(dict.fromkeys(test.against for test in tests if test.sign in ("==", "===", "zero")))
+    if any(test.sign in _ORDER for test in tests):
+        return [value for value in equal if value.type != "number"] + _numbers(subject, tests, flow)
+    if equal and all(value.type == "name" and value.text in _PARTNERS for value in equal):
+        names = {name for value in equal for name in (value.text, _PARTNERS[value.text])}
+        return [Value("name", name, name) for name in sorted(names)]
+    tests_truth = any(test.sign == "truth" for test in tests)
+    return [*equal, SET, *([EMPTY] if tests_truth else [])]
+
+
+def is_boundary(value: Value, tests: Collection[Test]) -> bool:
+    return any(test.sign in _ORDER and test.against[:2] == value[:2] for test in tests)
+
+
+def is_ordered(tests: Collection[Test]) -> bool:
+    return any(test.sign in _ORDER for test in tests)
+
+
+def is_quiet(subject: Subject, value: Value) -> bool:
+    """A call that worked: what a scenario supposes unless it says otherwise."""
+    return subject.form == "error" and (value.type == "null" or value.text == "Ok(…)")
+
+
+def is_failure(subject: Subject, value: Value) -> bool:
+    return (subject.form == "error" and not is_quiet(subject, value)) or value.text == "Err(…)"
+
+
+def is_absent(value: Value) -> bool:
+    return value.type in ("null", "empty") or value.text == "None"
+
+
+def _truth(value: Value, flow: Flow) -> bool:
+    if value.type == "name":
+        raise Unknown
+    if value.type in ("number", "string"):
+        return flow.falsy != "zero" or bool(value.value)
+    return bool(value.value) if value.type == "boolean" else value.type == "set"
+
+
+def _numbers(subject: Subject, tests: Collection[Test], flow: Flow) -> list[Value]:
+    numeric = [test for test in tests if test.against.type == "number" and test.sign != "zero"]
+    edges = {float(test.against.value) for test in numeric} | {0.0 for test in tests if test.sign == "truth"}
+    numeric += [test for test in tests if test.sign == "truth"]
+    may_be_negative = any(edge < 0 for edge in edges) or not re.search(_SIZE, subject.origin or subject.name)
+
+    def outcome(value: float) -> tuple[bool, ...]:
+        return tuple(passes(number(value), test, flow) for test in numeric)
+
+    near = {edge + step for edge in edges for step in (-1, 1)}
+    kept = edges | {
+        value
+        for value in near
+        if (value >= 0 or may_be_negative or subject.form == "pair")
+        and (
+            subject.form == "pair" or any(abs(value - e) == 1 and outcome(value) != outcome(e) for e in edges)
+        )
+    }
+    return [number(int(value) if value.is_integer() else round(value, 9)) for value in sorted(kept)]

@@ -1,0 +1,152 @@
+"""The changed functions, each with its steps now and before."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from knowledge_check.authors.builtin.tracing.machine import Setting
+from knowledge_check.authors.surroundings import parsable
+from knowledge_check.change.change import Change, FileChange
+from knowledge_check.change.comparing import is_too_deep
+from knowledge_check.quiz.question import Evidence
+from knowledge_check.syntax.functions import Definition, definitions
+from knowledge_check.syntax.languages import grammar_for
+from knowledge_check.syntax.lowering import lower_function
+from knowledge_check.syntax.steps import Step, always_exits
+from knowledge_check.syntax.tree import Tree, span
+
+MOST_FUNCTIONS = 40
+MOST_LINES = 2500  # lowered, over all functions
+
+
+class Version(NamedTuple):
+    body: Step
+    rows: list[str]  # the whole file
+    changed: frozenset[int]
+
+
+class Unit(NamedTuple):
+    path: str
+    name: str  # for a callback, that of the function around it
+    is_callback: bool
+    lines: range
+    setting: Setting
+    now: Version
+    before: Version | None
+
+    def evidence(self, *steps: Step) -> tuple[Evidence, ...]:
+        lines = dict.fromkeys(step.line for step in steps)
+        quotes = ((self.now.rows[line - 1].strip(), line) for line in lines)
+        return tuple(Evidence(self.path, quote[:200], line) for quote, line in quotes if len(quote) > 4)
+
+    def is_new(self, step: Step) -> bool:
+        return any(line in self.now.changed for line in step.lines)
+
+
+class _Found(NamedTuple):
+    file: FileChange
+    tree: Tree
+    definition: Definition
+    size: int
+
+
+def changed_units(change: Change) -> Iterator[Unit]:
+    """The most changed first, until the budget is spent."""
+    files = parsable(change)
+    change.before.read_many(file.old_path for file in files if file.old_blob)
+    found = sorted((item for file in files for item in _changed(change, file)), key=lambda item: -item.size)
+    versions: dict[str, _Versions] = {}
+    budget = MOST_LINES
+    for item in found[:MOST_FUNCTIONS]:
+        first, last = span(item.definition.node)
+        if last - first <= budget:
+            budget -= last - first
+            if item.file.path not in versions:
+                versions[item.file.path] = _Versions(change, item.file, item.tree)
+            if unit := versions[item.file.path].unit(item.definition):
+                yield unit
+
+
+def _changed(change: Change, file: FileChange) -> Iterator[_Found]:
+    grammar = grammar_for(file.path)
+    assert grammar
+    tree = Tree(grammar, change.source(file.path) or "")
+    lines = file.added_lines | _where_lines_were_removed(change, file)
+    for definition in definitions(tree, lines):
+        first, last = span(definition.node)
+        if not definition.is_test and (definition.name or last - first >= 2):
+            yield _Found(file, tree, definition, len(lines.intersection(range(first, last + 1))))
+
+
+def _where_lines_were_removed(change: Change, file: FileChange) -> set[int]:
+    """A function that only lost lines is found again by its name."""
+    added = {edit.symbol for edit in file.edits if not edit.removed}
+    names = {edit.symbol.rpartition(".")[2] for edit in file.edits if edit.symbol not in added} - {""}
+    rows = (change.source(file.path) or "").split("\n") if names else []
+    return {number for number, row in enumerate(rows, 1) if any(name in row for name in sorted(names)[:20])}
+
+
+class _Versions:
+    """One file, now and before."""
+
+    def __init__(self, change: Change, file: FileChange, tree: Tree) -> None:
+        self._file, self._tree = file, tree
+        text, old = (
+            change.source(file.path) or "",
+            change.source(file.path, removed=True) if file.old_blob else "",
+        )
+        self._rows, self._old_rows = text.split("\n"), (old or "").split("\n")
+        grammar = grammar_for(file.path)
+        self._old_tree = Tree(grammar, old) if grammar and old and not is_too_deep(old) else None
+        self._setting = Setting(tree.flow, _never_returning(tree, text))
+
+    def unit(self, definition: Definition) -> Unit | None:
+        if not (body := lower_function(self._tree, definition.node)):
+            return None
+        first, last = span(definition.node)
+        lines, before = range(first, last + 1), self._before(definition)
+        if self._file.added_lines.isdisjoint(lines) and (
+            not before or before.changed.isdisjoint(before.body.lines)
+        ):
+            return None
+        name = definition.name or next(filter(None, reversed(definition.owners)), "")
+        if (
+            name in ("get", "set", "init", "__init__", "constructor", "new", "initialize")
+            and definition.owners
+        ):
+            name = f"{definition.owners[-1]}.{name}"
+        now = Version(body, self._rows, self._file.added_lines)
+        return Unit(self._file.path, name, not definition.name, lines, self._setting, now, before)
+
+    def _before(self, definition: Definition) -> Version | None:
+        """The one function that had this name, or among namesakes this first line."""
+        if not self._old_tree:
+            return None
+        heading = self._rows[span(definition.node)[0] - 1].strip()
+        lines = [n for n, row in enumerate(self._old_rows, 1) if (definition.name or heading) in row]
+        same = [
+            old
+            for old in definitions(self._old_tree, lines[:200])
+            if (old.name, old.owners) == (definition.name, definition.owners)
+        ]
+        if len(same) > 1 or not definition.name:
+            same = [old for old in same if self._old_rows[span(old.node)[0] - 1].strip() == heading]
+        body = lower_function(self._old_tree, same[0].node) if len(same) == 1 else None
+        return Version(body, self._old_rows, self._file.removed_lines) if body else None
+
+
+def _never_returning(tree: Tree, text: str) -> frozenset[str]:
+    """The file's short functions that end by raising or exiting, and have no `return`."""
+    leaves = "|".join(map(re.escape, ("raise", "throw", *tree.flow.exits)))
+    rows = text.split("\n")
+    lines = [n for n, row in enumerate(rows, 1) if re.match(rf"(\t| {{2,4}}){{1,2}}({leaves})", row)]
+    names = set()
+    for definition in definitions(tree, lines[:60]):
+        source = tree.text(definition.node)
+        if definition.name and len(source) < 1500 and not re.search(r"\breturn\b", source):
+            body = lower_function(tree, definition.node)
+            if body and always_exits(body) and not any(step.kind == "return" for step in body.walk()):
+                names.add(definition.name)
+    return frozenset(names)

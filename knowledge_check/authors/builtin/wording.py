@@ -1,0 +1,164 @@
+"""Code, facts and events in words that can be read in seconds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from knowledge_check.authors.builtin.tracing import facts
+from knowledge_check.authors.builtin.tracing.behaviour import Behaviour
+from knowledge_check.authors.builtin.tracing.facts import Facts, Subject, Value
+from knowledge_check.authors.builtin.tracing.machine import Event
+from knowledge_check.syntax.functions import last_name
+from knowledge_check.syntax.language import Flow
+
+LONGEST_CODE = 44
+LONGEST_SUBJECT = 64
+MOST_FACTS = 3
+
+_MESSAGE = r"""(?:\b[fr]|\$)?(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)"""
+_LOGS = (
+    r"(?i)(^|[._:>])_?(log|logger|logging|console|tracing|warnings|slog|std(err|out))(\(\))?(\.|::|->)"
+    r"|^(e?print|fmt\.F?print|f?printf|puts|warn|debug|trace|info|error!|log)|\blog_?[a-z]|\.(debug|info|warn\w*)$"
+)
+_CHECKS = r"(?i)assert|^(len|str|int|bool|isinstance|getattr|make|super)$"
+_YES_OR_NO = r"(?i)(^|[._>(])(is|has|can|should|use|allow|enable|was|needs?|must)[_a-z]|\?$|ed$|^ok$| in |instanceof|isinstance|\.(starts?_?with|ends?_?with|includes|contains|test|some|every|exists)\("
+
+
+def code(text: str) -> str:
+    return f"`{text}`"
+
+
+def brief(text: str, longest: int = LONGEST_CODE) -> str:
+    """Code with its messages hidden and, if it is long, the inside of its brackets. Empty if still long."""
+    text = re.sub(_MESSAGE, lambda m: '"…"' if " " in m[0][2:-2] or m[0][0] == "`" else m[0], text)
+    text = re.sub(r"(?<=[(\[]) | (?=[)\].])|, ?(?=[)\]])", "", text)
+    while len(text) > longest:
+        groups = [
+            m for m in re.finditer(r"[(\[{]((?:[^()\[\]{}]|[(\[{]…?[)\]}])*)[)\]}]", text) if len(m[1]) > 1
+        ]
+        if not groups:
+            return ""
+        widest = max(groups, key=lambda group: len(group[1]))
+        text = f"{text[: widest.start(1)]}…{text[widest.end(1) :]}"
+    return "" if "`" in text or re.search(r"//|/\*| # ", text) else text
+
+
+def listed(phrases: Sequence[str], word: str = "and") -> str:
+    return f"{', '.join(phrases[:-1])} {word} {phrases[-1]}" if len(phrases) > 1 else "".join(phrases)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def is_logging(callee: str) -> bool:
+    return bool(re.search(_LOGS, callee))
+
+
+def is_error(event: Event, flow: Flow) -> bool:
+    returned = event.held.text if event.held and event.step.kind == "return" else ""
+    return event.step.kind == "raise" or bool(flow.error_value and re.search(flow.error_value, returned))
+
+
+def action(event: Event, flow: Flow) -> str:
+    """What the function does, such as "returns `None`". Empty for what is minor or has no short form."""
+    step, held = event
+    if step.kind == "raise":
+        return f"{flow.raises} {code(step.name)}" if step.name else f"{flow.raises} an error"
+    if step.kind == "return":
+        if is_error(event, flow):
+            return "returns an error"
+        return _with("returns", held.text) if held else "returns early"
+    if step.kind == "call":
+        is_minor = is_logging(step.name) or re.search(_CHECKS, last_name(step.name))
+        return "" if is_minor else _with("calls", step.text)
+    if step.kind == "assign" and held and not (held.source and step.declares):
+        target = brief(step.name, 30)
+        return _with(f"sets {code(target)} to", held.text) if target and target != held.text else ""
+    if step.kind in ("bind", "defer"):
+        return _with("runs", step.text.rstrip(";"))
+    fixed = {
+        "break": "leaves the loop",
+        "continue": "skips to the loop's next pass",
+        "goto": f"jumps to {code(step.name)}",
+    }
+    return f"aborts with {code(step.name)}" if step.kind == "stop" else fixed.get(step.kind, "")
+
+
+def suppositions(behaviour: Behaviour, supposed: Facts) -> list[str]:
+    """Each fact in words; nothing if any of them cannot be put briefly and without doubt."""
+    names = [_name(subject) for subject in behaviour.tests]
+    phrases = [
+        _fact(behaviour, subject, value) if names.count(_name(subject)) == 1 else ""
+        for subject, value in supposed.items()
+    ]
+    return phrases if all(phrases) and len(phrases) <= MOST_FACTS else []
+
+
+def _with(verb: str, text: str) -> str:
+    shown = brief(text)
+    return f"{verb} {code(shown)}" if shown else ""
+
+
+def _name(subject: Subject) -> tuple[str, ...]:
+    if subject.form == "error":
+        return brief(subject.origin, LONGEST_SUBJECT), "fails"
+    shown = brief(subject.name, LONGEST_SUBJECT)
+    if subject.form == "pair":
+        return tuple(sorted((shown, brief(subject.other, LONGEST_SUBJECT))))
+    return (shown,)
+
+
+def _fact(behaviour: Behaviour, subject: Subject, value: Value) -> str:
+    name = brief(subject.name, LONGEST_SUBJECT)
+    if subject.form == "error":
+        call = brief(subject.origin)
+        is_plain = value.type == "set" or value.text == "Err(…)"
+        return call and f"{code(call)} " + ("fails" if is_plain else f"returns {code(value.text)}")
+    if subject.form == "pair":
+        return _comparison(name, brief(subject.other, LONGEST_SUBJECT), value)
+    if subject.form == "pattern":
+        matched, _, pattern = name.partition(" is ")
+        return (
+            pattern
+            and f"{code(matched)} {'matches' if value == facts.SET else 'does not match'} {code(pattern)}"
+        )
+    state = _state(behaviour, subject, value)
+    if not name or not state or "`" in value.text:
+        return ""
+    return f"{code(name)} {'returns' if subject.form == 'result' and value.text else 'is'} {state}"
+
+
+def _comparison(left: str, right: str, value: Value) -> str:
+    relations: dict[float | str, str] = {
+        -1: "is less than",
+        0: "equals",
+        1: "is greater than",
+        "": "differs from",
+    }
+    return left and right and f"{code(left)} {relations[value.value]} {code(right)}"
+
+
+def _state(behaviour: Behaviour, subject: Subject, value: Value) -> str:
+    flow, tests = behaviour.setting.flow, behaviour.tests[subject]
+    if value.text:
+        # The type may be unsigned, unless the code itself asks about negative values.
+        numeric = [test for test in tests if test.against.type == "number"]
+        asks = any(test.sign in ("<", ">=") or float(test.against.value) < 0 for test in numeric)
+        return "" if value.type == "number" and float(value.value) < 0 and not asks else code(value.text)
+    others = [other for other in behaviour.values(subject) if other.text]
+    is_boolean = flow.falsy == "false" or re.search(_YES_OR_NO, subject.name)
+    words = (
+        ("true", "false") if is_boolean else ("non-zero", "zero") if not flow.raises else ("truthy", "falsy")
+    )
+    if value == facts.EMPTY:
+        return "" if any(not other.value or other.type == "null" for other in others) else words[1]
+    tests_truth = any(test.sign == "truth" for test in tests)
+    excluded = [
+        code(other.text) for other in others if not tests_truth or (other.value and other.type != "null")
+    ]
+    if len(excluded) > 2:
+        return "none of the values that it is compared with"
+    rest = f"{'neither' if len(excluded) > 1 else 'not'} {listed(excluded, 'nor')}" if excluded else ""
+    return listed([phrase for phrase in (words[0] * tests_truth, rest) if phrase], "but")
