@@ -14,6 +14,7 @@ from knowledge_check.isolation import isolated
 from knowledge_check.syntax.functions import functions_in
 from knowledge_check.syntax.languages import grammar_for
 
+MOST_PARSED = 400_000  # characters of changed files
 MOST_FUNCTIONS = 8  # whose callers and tests are looked for
 MOST_EACH = 2  # callers, and tests, of one function
 LONGEST_RELATED = 50  # lines
@@ -42,8 +43,9 @@ def syntax_facts(change: Change, seconds: float) -> Facts:
 
 
 def _facts(change: Change) -> Facts:
+    change = change.only({file.path for file in parsable(change, MOST_PARSED)})
     functions, used = {}, []
-    for file in parsable(change):
+    for file in change.files:
         found = functions_in(file.path, change.source(file.path) or "")
         functions[file.path] = [(function.first_line, function.last_line) for function in found]
         used.append(_used_by(change, file, [Located(file.path, function) for function in found]))

@@ -16,6 +16,7 @@ from knowledge_check.text.escaping import one_line
 
 BUDGET = 64_000  # characters of source in the request for questions
 MOST_FILES = 40  # beyond this, each file's share would be too small to ask about
+MOST_LINES = 30_000  # changed lines that are read and ranked
 MOST_NAMED = 30  # of the files that are not shown
 
 _OVER_BUDGET = "over the model's budget"
@@ -24,7 +25,9 @@ _OVER_BUDGET = "over the model's budget"
 def dossier(material: Material, seconds: float) -> tuple[str, tuple[NotQuizzed, ...]]:
     """The text to write questions from, and what was left out of it. Parsing gets `seconds`."""
     ranked = sorted(material.change.files, key=_promise, reverse=True)
-    files, unread = ranked[:MOST_FILES], ranked[MOST_FILES:]
+    totals = itertools.accumulate(file.size for file in ranked[:MOST_FILES])
+    count = max(1, sum(total <= MOST_LINES for total in totals))
+    files, unread = ranked[:count], ranked[count:]
     change = material.change.only({file.path for file in files})
     change.before.read_many(file.old_path for file in files if file.old_blob)
     change.after.read_many(file.path for file in files if file.new_blob)

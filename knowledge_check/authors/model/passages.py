@@ -19,7 +19,7 @@ _DECISION = re.compile(
     r"|raise|throw|panic|return|break|continue|await)\b|&&|\|\||\?\?|[<>!=]="
 )
 _STAKES = re.compile(
-    r"(?i)auth|permission|secret|token|crypt|lock|transaction|commit|rollback|delete|drop|migrat|retry|timeout"
+    r"auth|permission|secret|token|crypt|lock|transaction|commit|rollback|delete|drop|migrat|retry|timeout"
     r"|cache|limit|pay|refund|valid|exec"
 )
 _PLAN_DECISION = re.compile(
@@ -108,7 +108,7 @@ def _code_points(row: Row) -> float:
     text = row.text[:300]
     if not text.strip() or _IMPORT.match(text):
         return 0
-    return 0.3 + 3 * bool(_DECISION.search(text)) + 2 * bool(_STAKES.search(text))
+    return 0.3 + 3 * bool(_DECISION.search(text)) + 2 * bool(_STAKES.search(text.lower()))
 
 
 def _worth(rows: Sequence[Row], points: Callable[[Row], float]) -> float:

@@ -127,5 +127,5 @@ def _other_failure(error: Exception, server: str, settings: Settings, env: Mappi
     if type(error).__name__ == "JSONDecodeError":
         return f"{server} sent broken JSON"
     if isinstance(error, ImportError) or type(error).__name__ == "MissingDependencyError":
-        return f"{server} needs more packages (install 'knowledge-check[{settings.provider}]')"
+        return f"this provider needs more packages (install 'knowledge-check[{settings.provider}]')"
     return f"cannot use {server}: {cause(str(error) or type(error).__name__, env)}"
