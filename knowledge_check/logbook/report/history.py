@@ -1,0 +1,111 @@
+"""What git history says: which lines changed lately, where files moved, and who is who."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+from knowledge_check.change.git import Repository, readable
+from knowledge_check.text.escaping import one_line
+
+_LOG = ("log", "-z", "-M", "--no-merges", "--author-date-order", "--no-ext-diff", "--no-textconv")
+_GITHUB_LOGIN = r"(?:\d+\+)?(.+)@users\.noreply\.github\.com"
+_MAILMAP_NAMES = r"(?m)^([^#<\n]+)<[^>\n]*>([^#<\n]+)<"
+
+
+class Edit(NamedTuple):
+    """What one commit did to one file."""
+
+    age: int  # how many commits are newer
+    day: date
+    lines: int  # added and removed
+
+
+class Move(NamedTuple):
+    day: date
+    to: str  # the path today
+
+
+@dataclass
+class History:
+    edits: dict[str, list[Edit]] = field(default_factory=lambda: defaultdict(list))  # newest first
+    moves: dict[str, Move] = field(default_factory=dict)  # by the old path
+
+    def latest(self, path: str) -> str:
+        return self.moves[path].to if path in self.moves else path
+
+
+def read_recent(repository: Repository, commit: str, start: date) -> History:
+    """Edits since `start`, under today's paths. Changes to white space alone are left out."""
+    history, boundary = History(), shallow_boundary(repository)
+    options = ("--numstat", "-w", "--root", "--format=%x01%H %as", f"--since={start}T00:00:00")
+    fields = _fields(repository, *options, commit, "--")
+    age, day, is_boundary = -1, start, False
+    for item in fields:
+        if item.startswith("\x01"):
+            current, _, stamp = item[1:].partition(" ")
+            age, day, is_boundary = age + 1, _day(stamp), current in boundary
+            continue
+        added, removed, name = item.split("\t", 2)
+        if name:
+            path = history.latest(one_line(name))
+        else:  # a rename: the two paths follow
+            old, path = one_line(next(fields)), history.latest(one_line(next(fields)))
+            history.moves[old] = Move(day, path)
+        # A shallow clone's oldest commit seems to add every file. A binary has no line counts.
+        if not is_boundary and added != "-" and (lines := int(added) + int(removed)):
+            history.edits[path].append(Edit(age, day, lines))
+    return history
+
+
+def add_older_moves(
+    history: History, repository: Repository, commit: str, span: tuple[date, date], within: Collection[str]
+) -> None:
+    """Follow renames further back, for old logs. `within` keeps git out of the large log folder."""
+    options = ("--name-status", "--diff-filter=R", "--format=%x01%as")
+    limits = (f"--since={span[0]}T00:00:00", f"--until={span[1]}T00:00:00")
+    fields = _fields(repository, *options, *limits, "--full-history", commit, "--", *within)
+    day = span[1]
+    for item in fields:
+        if item.startswith("\x01"):
+            day = _day(item[1:])
+        else:
+            old, new = one_line(next(fields)), one_line(next(fields))
+            history.moves[old] = Move(day, history.latest(new))
+
+
+def read_aliases(repository: Repository, commit: str, start: date, mailmap: str) -> dict[str, str]:
+    """A person's name, by each case-folded name, address or GitHub login that a log may carry."""
+    aliases: dict[str, str] = {}
+    authors = _fields(repository, "--format=%aN%x01%an%x01%ae", f"--since={start}T00:00:00", commit, "--")
+    for author in reversed(dict.fromkeys(authors)):
+        name, *others = author.split("\x01")
+        login = re.fullmatch(_GITHUB_LOGIN, others[-1])
+        aliases |= dict.fromkeys([*others, *(login.groups() if login else ())], name)
+    aliases |= {alias: name for name, alias in re.findall(_MAILMAP_NAMES, mailmap)}
+    return {one_line(alias).casefold(): one_line(name) for alias, name in aliases.items() if name.strip()}
+
+
+def shallow_boundary(repository: Repository) -> set[str]:
+    """The commits at which a shallow clone is cut off."""
+    with contextlib.suppress(OSError):
+        return set((repository.common_dir / "shallow").read_text().split())
+    return set()
+
+
+def _fields(repository: Repository, *arguments: str) -> Iterator[str]:
+    output = readable(repository.run("-c", "log.follow=false", *_LOG, "--encoding=UTF-8", *arguments))
+    # git puts a line end between a commit and its first file.
+    return (field.removeprefix("\n") or field for field in output.split("\0") if field)
+
+
+def _day(stamp: str) -> date:
+    try:
+        return date.fromisoformat(stamp)
+    except ValueError:  # git accepts commits with any date, or none
+        return date.min
