@@ -24,19 +24,36 @@ from pathlib import Path
 
 import click
 
+from benchmarks.questions.guessers import above_chance
+from benchmarks.questions.judging import score
 from knowledge_check.authors.builtin.plans import plan_questions
-from knowledge_check.authors.builtin.plans.plan import bundle_of
 from knowledge_check.authors.port import Material
 from knowledge_check.change.change import Change
 from knowledge_check.change.git import Repository
 from knowledge_check.change.kinds import is_plan
 from knowledge_check.change.plans import Document
 from knowledge_check.change.snapshot import Snapshot
+from knowledge_check.errors import UsageError
 from knowledge_check.quiz.question import LETTERS, Question
 from knowledge_check.quiz.vetting import overlap, vet
 from knowledge_check.settings.schema import Settings
 from knowledge_check.text.decoding import decode
 
+BUNDLED = r"(^|/)(proposal|design|tasks|spec|plan|requirements)\.md$"  # one plan, in several files
+INSTRUCTIONS = """\
+These are quiz questions for a developer who is about to approve a plan. Never open judge.keys.json.
+
+1. Read questions-only.md and no plan. Guess each answer, and write guesses.json: {"1": "B", "2": "D"}.
+2. Each file in judge/ holds questions and then their plan. Judge each question strictly, on its own, and
+   write one line of JSON for it to judge/verdicts-1.jsonl. Leave guesses.json as it is.
+   {"id": 1, "answer": "B", "ambiguous": false, "worth": true, "note": ""}
+   - answer: the letter, worked out from the plan.
+   - ambiguous: true if no option is right, more than one can be defended, the plan does not decide it, or
+     the question rests on something false.
+   - worth: true if a senior reviewer would want the developer to know this before approving the plan.
+     False for trivia, and for a question that is garbled.
+   - note: a few words on anything that you marked down.
+"""
 LONGEST_JUDGED = 40_000  # characters
 
 
@@ -73,7 +90,7 @@ def _is_git(path: Path) -> bool:
 def _bundles(texts: dict[str, str]) -> list[list[Document]]:
     bundles = defaultdict(list)
     for path in sorted(texts):
-        bundles[bundle_of(path)].append(Document(path, texts[path]))
+        bundles[re.sub(BUNDLED, "", path)].append(Document(path, texts[path]))
     return list(bundles.values())
 
 
@@ -90,23 +107,6 @@ def runs(folder: Path, projects: tuple[str, ...]) -> Iterator[Run]:
             for question in vet(written, material, random.Random(seed)).questions:
                 quiz += [] if any(overlap(question, other) for other in quiz) else [question]
             yield Run(name, material, quiz, seconds)
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w{3,}", text.lower()))
-
-
-GUESSERS = {
-    "longest": lambda question, option: len(option),
-    "shortest": lambda question, option: -len(option),
-    "most shared words": lambda question, option: len(_words(question.prompt) & _words(option)),
-    "fewest shared words": lambda question, option: -len(_words(question.prompt) & _words(option)),
-}
-
-
-def _guessed(question: Question, guesser: str) -> float:
-    scores = [GUESSERS[guesser](question, option) for option in question.options]
-    return (scores[question.answer] == max(scores)) / scores.count(max(scores))
 
 
 def _table(header: list[str], rows: list[list[object]]) -> None:
@@ -151,15 +151,13 @@ def run(folder: Path, projects: tuple[str, ...]) -> None:
             for name, group in _grouped(done, lambda one: one.project).items()
         ],
     )
-    choices = [question for one in done for question in one.questions if question.type == "choice"]
+    families = _grouped([question for one in done for question in one.questions], lambda q: q.family)
+    click.echo("Blind guessers, in points above chance:\n")
     _table(
-        ["family", "choice questions", "chance", *GUESSERS],
+        ["family", "questions", *above_chance(families["all"])],
         [
-            [
-                *(family, len(group), _share(1 / len(question.options) for question in group)),
-                *(_share(_guessed(question, guesser) for question in group) for guesser in GUESSERS),
-            ]
-            for family, group in _grouped(choices, lambda question: question.family).items()
+            [family, len(group), *(f"{points:+.0f}" for points in above_chance(group).values())]
+            for family, group in families.items()
         ],
     )
     times = sorted(one.seconds for one in done)
@@ -174,7 +172,7 @@ def run(folder: Path, projects: tuple[str, ...]) -> None:
 @click.option("--to", "sample", required=True, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--each", default=20, show_default=True, help="Questions of each family, at most.")
 def export(folder: Path, projects: tuple[str, ...], sample: Path, each: int) -> None:
-    """A random sample: SAMPLE/judge/ is for the judge, SAMPLE/keys.json is not."""
+    """A random sample: SAMPLE/judge/ is for the judge, SAMPLE/judge.keys.json is not."""
     done = [one for one in runs(folder, projects) if len(_plan_text(one)) <= LONGEST_JUDGED]
     random.Random(0).shuffle(done)
     (sample / "judge").mkdir(parents=True, exist_ok=True)
@@ -185,11 +183,11 @@ def export(folder: Path, projects: tuple[str, ...], sample: Path, each: int) -> 
             taken[question.family] += 1
             if taken[question.family] <= each:
                 number = str(len(keys) + 1)
-                answers = question.accept or (LETTERS[question.answer],)
                 keys[number] = {
                     "family": question.family,
-                    "accept": answers,
-                    "options": len(question.options),
+                    "accept": [LETTERS[question.answer]],
+                    "commit": f"{one.project} {question.evidence[0].location}",
+                    "options": question.options,
                 }
                 options = (
                     f"{letter}. {text}" for letter, text in zip(LETTERS, question.options, strict=False)
@@ -200,23 +198,9 @@ def export(folder: Path, projects: tuple[str, ...], sample: Path, each: int) -> 
             page = "\n\n".join((*sheet, _plan_text(one)))
             (sample / "judge" / f"plan-{len(keys):03}.md").write_text(page, encoding="utf-8")
     (sample / "questions-only.md").write_text("\n\n".join(blind), encoding="utf-8")
-    (sample / "keys.json").write_text(json.dumps(keys, indent=1))
+    (sample / "judge.keys.json").write_text(json.dumps({"version": 1, "keys": keys}, indent=1))
     (sample / "instructions.txt").write_text(INSTRUCTIONS)
     click.echo(f"Wrote {len(keys)} questions to {sample}.")
-
-
-INSTRUCTIONS = """\
-These are quiz questions for a developer who is about to approve a plan. Never open keys.json.
-
-1. Read questions-only.md and no plan. Guess each answer, and write guesses.json: {"1": "B", "2": "30"}.
-2. Each file in judge/ holds questions and then their plan. Judge each question strictly, on its own:
-   - "answer": from the plan, the letter or the number; "unclear" if no option is right, more than one can be
-     defended, the plan does not decide it, or the question rests on something false.
-   - "worth": true if a senior reviewer would want the developer to know this before approving the plan.
-     False for trivia, and for a question that is garbled.
-   - "note": a few words on anything that you marked down.
-   Write verdicts.json: {"1": {"answer": "B", "worth": true, "note": ""}}. Leave guesses.json as it is.
-"""
 
 
 def _plan_text(one: Run) -> str:
@@ -228,29 +212,24 @@ def _plan_text(one: Run) -> str:
 @main.command()
 @click.argument("sample", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def verdicts(sample: Path) -> None:
-    """Compare the judge's verdicts.json and guesses.json with the keys."""
+    """Compare the judge's verdicts, and its guesses without the plans, with the keys."""
     try:
-        keys, judged, guesses = (
-            json.loads((sample / f"{name}.json").read_text(encoding="utf-8-sig"))
-            for name in ("keys", "verdicts", "guesses")
-        )
-    except (OSError, ValueError) as error:
+        click.echo("\n".join(score(sample / "judge")) + "\n")
+        keys = json.loads((sample / "judge.keys.json").read_text())["keys"]
+        guesses = json.loads((sample / "guesses.json").read_text())
+    except (OSError, ValueError, UsageError) as error:
         raise click.UsageError(f"Cannot read the sample: {error}") from None
-    numbers = [number for number in keys if number in judged]
-    disagreed = [number for number in numbers if str(judged[number]["answer"]) not in keys[number]["accept"]]
     _table(
-        ["family", "judged", "wrong or ambiguous", "worth asking", "guessed without the plan", "chance"],
+        ["family", "guessed without the plan", "chance"],
         [
             [
-                *(family, len(group), len(set(group) & set(disagreed))),
-                _share(bool(judged[number]["worth"]) for number in group),
-                _share(str(guesses.get(number)) in keys[number]["accept"] for number in group),
-                _share(1 / keys[number]["options"] for number in group if keys[number]["options"]),
+                family,
+                _share(guesses.get(number) in keys[number]["accept"] for number in group),
+                _share(1 / len(keys[number]["options"]) for number in group),
             ]
-            for family, group in _grouped(numbers, lambda number: keys[number]["family"]).items()
+            for family, group in _grouped(keys, lambda number: keys[number]["family"]).items()
         ],
     )
-    click.echo(f"Not judged: {len(keys) - len(numbers)}. Disagreements: {', '.join(disagreed) or 'none'}.")
 
 
 if __name__ == "__main__":

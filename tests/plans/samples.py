@@ -1,19 +1,19 @@
 """Invented plans, and ways to ask about them."""
 
 import random
+import re
 import textwrap
 
 from knowledge_check.authors.builtin.plans import plan_questions
 from knowledge_check.authors.port import Material
 from knowledge_check.change.change import Change
 from knowledge_check.change.plans import Document
-from knowledge_check.change.snapshot import Snapshot
 from knowledge_check.quiz.vetting import vet
 
 PATH = "docs/plans/2026-03-02-gift-cards.md"
 
 GOALS = (
-    "Sell cards at the till",
+    "Sell credit at the till",
     "Email balances to holders",
     "Accept part payment online",
     "Report unspent money monthly",
@@ -83,8 +83,6 @@ Shoppers can buy stored credit and spend it later, in the shop or on the site.
 
 **Depends on:** Step 1.2
 
-A holder is locked out after at most 7 wrong codes in one session.
-
 ### Step 1.5: {STEPS[4]}
 
 **Depends on:** Step 1.4
@@ -95,17 +93,9 @@ A holder is locked out after at most 7 wrong codes in one session.
 """
 
 
-class NoFiles(Snapshot):
-    def __init__(self):
-        pass
-
-    def under(self, *folders):
-        return []
-
-
 def material(text, path=PATH, seed=0, linked=()):
     documents = (Document(path, textwrap.dedent(text)), *linked)
-    return Material(Change(NoFiles(), NoFiles(), ()), "plan", documents, seed=seed)
+    return Material(Change(None, None, ()), "plan", documents, seed=seed)
 
 
 def vetted(given):
@@ -117,12 +107,31 @@ def vetted(given):
 
 def asked(text, family, **options):
     """One family's questions, over several seeds."""
-    written = (question for seed in range(6) for question in vetted(material(text, seed=seed, **options)))
+    written = (question for seed in range(12) for question in vetted(material(text, seed=seed, **options)))
     return [question for question in written if question.family == f"plan-{family}"]
 
 
 def key(question):
     return question.options[question.answer]
+
+
+def claims(questions):
+    """What the keys of two-item questions say: (item, whether the plan does it)."""
+    meaning = {
+        "Both of them": (True, True),
+        "Only the first": (True, False),
+        "Only the second": (False, True),
+        "Neither of them": (False, False),
+    }
+    return {
+        claim
+        for question in questions
+        for claim in zip(
+            re.search(r"\(1\) (.*)\. \(2\) (.*)\.$", question.prompt).groups(),
+            meaning[key(question)],
+            strict=True,
+        )
+    }
 
 
 def wrong(question):

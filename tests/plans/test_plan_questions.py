@@ -12,7 +12,7 @@ from knowledge_check.authors.port import Material
 from knowledge_check.change.plans import Document
 from knowledge_check.quiz.question import EXPLAIN
 from knowledge_check.quiz.vetting import vet_question
-from tests.plans.samples import PATH, PLAN, key, material, vetted
+from tests.plans.samples import GOALS, NON_GOALS, PATH, PLAN, RISKS, STEPS, claims, key, material, vetted
 
 
 def committed(sandbox, old, new):
@@ -23,8 +23,10 @@ def test_different_concepts_come_first_and_do_not_reveal_each_other():
     questions = vetted(material(PLAN))
     assert len({question.concept for question in questions[:4]}) == 4
     for one, other in itertools.permutations(questions, 2):
-        if one.concept != other.concept and other.options:
-            assert key(other) not in f"{one.prompt} {one.options} {one.explanation}"
+        shown = f"{one.prompt} {one.options} {one.explanation}"
+        if one.concept != other.concept:
+            answers = [item for item, _ in claims([other])] if "(1)" in other.prompt else [key(other)]
+            assert not any(answer in shown for answer in answers)
 
 
 def test_evidence_is_on_the_line_that_it_names():
@@ -47,14 +49,14 @@ def test_a_file_saved_on_windows_gives_the_same_questions(sandbox):
 
 def test_a_revision_is_asked_only_about_its_new_lines(sandbox):
     given = committed(sandbox, {PATH: PLAN.replace("- Convert foreign currencies\n", "")}, PLAN)
-    assert {key(question) for question in vetted(given)} == {"Convert foreign currencies"}
+    assert {question.evidence[0].quote for question in vetted(given)} == {"- Convert foreign currencies"}
     assert "new since" in plan_brief(given)
 
 
 def test_the_brief_names_the_plan_and_no_answer():
     brief = plan_brief(material(PLAN))
     assert "Gift cards" in brief
-    assert not any(option in brief for question in vetted(material(PLAN)) for option in question.options)
+    assert not any(text in brief for text in (*GOALS, *NON_GOALS, *STEPS, *RISKS.values()))
 
 
 def test_the_open_question_is_about_the_decisions():

@@ -1,7 +1,7 @@
 import pytest
 
 from knowledge_check.change.plans import Document
-from tests.plans.samples import PLAN, RISKS, asked, bullets, key, wrong
+from tests.plans.samples import PLAN, RISKS, asked, bullets, claims, key
 
 RECORD = """\
 # Where balances live
@@ -49,6 +49,13 @@ def test_a_mitigation_that_echoes_its_risk_is_not_asked():
     assert not any("jams" in question.prompt for question in questions)
 
 
+def test_grave_risks_come_first_and_minor_ones_never():
+    rows = zip(RISKS.items(), ("Low", "Medium", "High"), strict=True)
+    table = "".join(f"| {risk} | {impact} | {remedy} |\n" for (risk, remedy), impact in rows)
+    questions = asked(f"## Risks\n\n| Risk | Impact | Mitigation |\n|-|-|-|\n{table}", "risk")
+    assert [key(question) for question in questions] == [*RISKS.values()][:0:-1] * 12
+
+
 def test_a_decision_record_is_asked_for_its_choice():
     assert {key(question) for question in asked(RECORD, "alternative")} == {"An append-only ledger"}
 
@@ -73,9 +80,9 @@ def test_a_linked_record_supplies_questions_but_a_background_plan_does_not():
 
 
 def test_the_rejected_approach_stands_among_adopted_ones():
-    questions = asked(PLAN, "alternative")
-    assert {key(question) for question in questions} == {"Reuse the coupon engine"}
-    assert "Derive totals from entries" in wrong(questions[0])
+    found = claims(asked(PLAN, "alternative"))
+    assert {item for item, adopted in found if not adopted} == {"Reuse the coupon engine"}
+    assert ("Derive totals from entries", True) in found
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
+from collections import Counter
+
 import pytest
 
-from tests.plans.samples import GOALS, NON_GOALS, asked, bullets, key, wrong
+from tests.plans.samples import GOALS, NON_GOALS, asked, bullets, claims, key, material, vetted
 
 IN = f"# Gift cards\n\n## Goals\n\n{bullets(GOALS)}\n\n"
 FIRST, SECOND = NON_GOALS
@@ -22,18 +24,15 @@ FIRST, SECOND = NON_GOALS
     ],
 )
 def test_exclusions_are_read_however_they_are_written(excluded):
-    questions = asked(IN + excluded, "scope")
-    assert {key(question) for question in questions if "leave out" in question.prompt} == set(NON_GOALS)
-    for question in questions:
-        keys, others = (NON_GOALS, GOALS) if "leave out" in question.prompt else (GOALS, NON_GOALS)
-        assert key(question) in keys
-        assert wrong(question) <= set(others)
+    found = claims(asked(IN + excluded, "scope"))
+    assert {item for item, done in found if not done} == set(NON_GOALS)
+    assert set() < {item for item, done in found if done} <= set(GOALS)
 
 
 @pytest.mark.parametrize(
     "excluded",
     [
-        "- Sell cards at the kiosk till",  # nearly one of the goals
+        "- Sell credit at the kiosk till",  # nearly one of the goals
         "- Keep the old voucher flow",  # a promise, though it is listed here
         "- The voucher flow is unchanged",
         "- Add more currencies in future",
@@ -54,6 +53,29 @@ def test_goals_become_noun_phrases_to_match():
     goals = bullets(
         ["Add a printable gift receipt", "Provide balance lookup by phone", "Support expiry reminders"]
     )
-    questions = asked(f"## Goals\n{goals}\n## Non-Goals\n- No currency conversion\n", "scope")
-    assert {key(question) for question in questions} == {"Currency conversion"}
-    assert wrong(questions[0]) == {"A printable gift receipt", "Balance lookup by phone", "Expiry reminders"}
+    assert claims(asked(f"## Goals\n{goals}\n## Non-Goals\n- No currency conversion\n", "scope")) == {
+        ("Currency conversion", False),
+        ("A printable gift receipt", True),
+        ("Balance lookup by phone", True),
+        ("Expiry reminders", True),
+    }
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "- **FR-001**: System MUST lock spent codes",
+        "### Task 1: Lock spent codes (one day) — by row id",
+        "## What Changes\n- **BREAKING**: Lock spent codes",
+    ],
+)
+def test_requirements_and_steps_are_in_scope(work):
+    found = claims(asked(f"{work}\n## Out of Scope\n- {FIRST}\n", "scope"))
+    assert found == {("Lock spent codes", True), (FIRST, False)}
+
+
+def test_no_answer_is_commoner_for_having_the_longer_list():
+    text = f"{IN}## Non-Goals\n\n{bullets(NON_GOALS)}"
+    keys = Counter(key(vetted(material(text, seed=seed))[0]) for seed in range(200))
+    assert len(keys) == 4
+    assert max(keys.values()) < 70

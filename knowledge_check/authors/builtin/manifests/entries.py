@@ -17,7 +17,7 @@ class Entry(NamedTuple):
 
 Reader = Callable[[str], Iterator[Entry]]
 
-_REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*((?:[<>=!~@;].*)?)")
+_REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)(?:\s*\[[^\]]*\])?\s*((?:[<>=!~@;].*)?)")
 _PYTHON_LISTS = (
     r"project\.dependencies|project\.optional-dependencies\..*|dependency-groups\..*|.*dev-dependencies"
 )
@@ -116,8 +116,8 @@ def _tables(text: str) -> Iterator[Entry]:
         was_in_string, in_string = in_string, in_string ^ bool((line.count('"""') + line.count("'''")) % 2)
         if was_in_string or in_string:
             continue
-        if not array and (header := re.fullmatch(r"\s*\[+\s*([^\]]+?)\s*\]+", line)):
-            table = header[1]
+        if not array and (header := re.fullmatch(r"\[\[?([^\[\]]+)\]\]?", line.strip())):
+            table = header[1].strip()
         elif not array and (pair := re.fullmatch(rf"\s*{_PARENT}\s*[=:]\s*(.+)", line)):
             name, line = pair[1].strip('"'), pair[2]
             if line.startswith("["):

@@ -10,8 +10,6 @@ from knowledge_check.authors.builtin.distractors import alike
 from knowledge_check.authors.builtin.plans import summary
 from knowledge_check.authors.builtin.plans.alternatives import alternative_questions
 from knowledge_check.authors.builtin.plans.dependencies import dependency_questions
-from knowledge_check.authors.builtin.plans.footprint import footprint_questions
-from knowledge_check.authors.builtin.plans.limits import limit_questions
 from knowledge_check.authors.builtin.plans.plan import plans_of
 from knowledge_check.authors.builtin.plans.risks import risk_questions
 from knowledge_check.authors.builtin.plans.scope import scope_questions
@@ -53,26 +51,28 @@ def _streams(material: Material) -> Iterator[Iterator[Question]]:
     specs, records = (
         plans_of(material, role)[:MOST_PLANS] if is_new else [] for role in ("spec", "decision")
     )
-    yield from (scope_questions(plan, plan.siblings(plans), rng) for plan in plans)
+    yield from (scope_questions(plan, rng) for plan in plans)
     yield from (alternative_questions(plan, rng) for plan in plans)
     yield from (risk_questions(plan, rng) for plan in plans)
     yield from (dependency_questions(plan, rng) for plan in plans)
     yield from (alternative_questions(record, rng) for record in records)
-    yield from (scope_questions(spec, (), rng) for spec in specs)
-    yield from (footprint_questions(plan, material, rng) for plan in plans)
-    yield from (limit_questions(plan, rng) for plan in plans)
+    yield from (scope_questions(spec, rng) for spec in specs)
 
 
 def _spoils(one: Question, other: Question) -> bool:
-    """Whether the two are the same question, or one shows what the other asks."""
-    if one.concept == other.concept:
-        return one.evidence == other.evidence
-    return _shows(one, other) or _shows(other, one)
+    """Whether the two rest on the same statement, or one shows what the other asks."""
+    for first, second in itertools.product(one.evidence, other.evidence):
+        is_field = min(len(item.quote.split()) for item in (first, second)) < 5  # as in "Depends on: none"
+        if first == second or (not is_field and alike(first.quote, second.quote)):
+            return True
+    return one.concept != other.concept and (_shows(one, other) or _shows(other, one))
 
 
 def _shows(shown: Question, asked: Question) -> bool:
     told = f"{shown.prompt} {shown.explanation}".casefold()
-    return any(
-        option.casefold() in told or any(alike(option, text) for text in shown.options)
-        for option in asked.options or asked.accept
+    return any(option.casefold() in told for option in asked.options) or any(
+        alike(option, item.quote)
+        for option in shown.options
+        for item in asked.evidence
+        if len(option.split()) > 3
     )

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections.abc import Iterator, Sequence
 
 from knowledge_check.authors.builtin.distractors import wrong_options
 from knowledge_check.authors.builtin.plans import phrases
-from knowledge_check.authors.builtin.plans.contrast import contrasts
+from knowledge_check.authors.builtin.plans.contrast import Item, pairs
 from knowledge_check.authors.builtin.plans.decisions import (
     Rejection,
     read_adoptions,
@@ -18,6 +19,8 @@ from knowledge_check.authors.builtin.plans.outline import Node
 from knowledge_check.authors.builtin.plans.phrases import quoted
 from knowledge_check.authors.builtin.plans.plan import Plan
 from knowledge_check.quiz.question import Question
+
+MOST_PAIRS = 6  # leaves room for the reasons, as variants
 
 
 def alternative_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
@@ -41,14 +44,17 @@ def _which_won(plan: Plan, rng: random.Random) -> Iterator[Question]:
 
 
 def _which_lost(plan: Plan, rejections: list[Rejection], rng: random.Random) -> Iterator[Question]:
-    prompt = f"Which of these does {plan.name} consider and reject?"
     reasons = dict(rejections)
-    for key, options in contrasts(plan, prompt, list(reasons), read_adoptions(plan.root), rng):
-        why = f": {quoted(phrases.first_sentence(reasons[key]))}" if reasons[key] else ""
-        explanation = (
-            f"As the plan states, it turns down {quoted(key.text)}{why}. It adopts the other options."
-        )
-        yield _question(plan, prompt, options, explanation, key.node)
+
+    def verdict(item: Item) -> str:
+        reason = phrases.first_sentence(reasons.get(item.statement, ""))
+        why = f": {quoted(reason)}" if reason else ""
+        return f"{'adopts' if item.done else 'rejects'} {quoted(item.text)}{why}"
+
+    for pair in itertools.islice(pairs(plan, read_adoptions(plan.root), list(reasons), rng), MOST_PAIRS):
+        prompt = f"Both of these come up in {plan.name}. Which does it adopt? {pair.listed}"
+        explanation = f"As the plan states, it {verdict(pair.first)}. It {verdict(pair.second)}."
+        yield _question(plan, prompt, pair.options, explanation, *pair.nodes)
 
 
 def _why_it_lost(plan: Plan, rejections: list[Rejection], rng: random.Random) -> Iterator[Question]:
@@ -71,7 +77,7 @@ def _why_it_lost(plan: Plan, rejections: list[Rejection], rng: random.Random) ->
             yield _question(plan, prompt, (key, *wrong), explanation, approach.node)
 
 
-def _question(plan: Plan, prompt: str, options: Sequence[str], explanation: str, node: Node) -> Question:
+def _question(plan: Plan, prompt: str, options: Sequence[str], explanation: str, *nodes: Node) -> Question:
     return plan.choice(
         family="plan-alternative",
         topic="alternatives",
@@ -79,5 +85,5 @@ def _question(plan: Plan, prompt: str, options: Sequence[str], explanation: str,
         prompt=prompt,
         options=options,
         explanation=explanation,
-        nodes=[node],
+        nodes=nodes,
     )

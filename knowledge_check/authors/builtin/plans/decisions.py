@@ -49,9 +49,11 @@ def read_adoptions(root: Node) -> list[Statement]:
     stated = [
         node for node in root.walk() if node.kind == "heading" and re.match(r"Decision\b.*:", node.text)
     ]
+    for part in root.named("decision|chosen approach"):
+        stated += part.children[:1] if part.kind == "heading" else [part] if part.label else []
     adoptions = []
     for node in dict.fromkeys(listed + stated):
-        text = re.sub(_TAG, "", node.text)
+        text = re.sub(r"^(Chosen approach: )?We (will |decided to )?", "", re.sub(_TAG, "", node.text))
         if not re.fullmatch(f"{_REJECTED}|{_OPTIONS}|rationale|why.*", node.name):
             choice = phrases.split(phrases.headline(text), r",? (not|instead of|rather than|over) ")[0]
             # "Config file format" is a subject, and no decision.

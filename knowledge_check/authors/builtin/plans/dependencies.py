@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from knowledge_check.authors.builtin.distractors import wrong_options
-from knowledge_check.authors.builtin.plans.phrases import quoted
+from knowledge_check.authors.builtin.plans.phrases import is_routine, quoted
 from knowledge_check.authors.builtin.plans.plan import Plan
 from knowledge_check.authors.builtin.plans.steps import Step, closure, named_in
 from knowledge_check.quiz.question import Question
@@ -49,7 +49,7 @@ def dependency_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
     titles = [step.title for step in plan.steps]
     shown = [step for step in plan.steps if step.title and titles.count(step.title) == 1]
     shown = rng.sample(shown, len(shown))
-    telling = [step for step in shown if not step.is_routine]
+    telling = [step for step in shown if not is_routine(step.title)]
     for ask in (*rng.sample((_free_to_start, _held_up), 2), _prerequisite):
         for step in telling:
             peers = [other for other in shown if other is not step and other.id[0] == step.id[0]]
@@ -60,7 +60,7 @@ def _free_to_start(
     plan: Plan, graph: Graph, late: Step, peers: list[Step], rng: random.Random
 ) -> Iterator[Question]:
     prompt = f"In {plan.name}, the step {quoted(late.title)} is delayed. Which step can still go ahead?"
-    held = [step for step in peers if graph.waits(step, late) and not step.is_routine]
+    held = [step for step in peers if graph.waits(step, late) and not is_routine(step.title)]
     for key in peers:
         # That an earlier step can go ahead is no news.
         if key.node.line > late.node.line and graph.is_free(key, late):
@@ -79,7 +79,7 @@ def _held_up(
     prompt = f"In {plan.name}, the step {quoted(late.title)} is delayed. Which step has to wait for it?"
     free = [step for step in peers if graph.is_free(step, late)]
     for key in peers:
-        if graph.waits(key, late) and not key.is_routine:
+        if graph.waits(key, late) and not is_routine(key.title):
             chain = graph.chain(key, late)
             if all(step.title for step in chain):
                 explanation = f"{_told(chain)} The other options do not depend on it, even indirectly."
@@ -90,7 +90,7 @@ def _prerequisite(
     plan: Plan, graph: Graph, step: Step, peers: list[Step], rng: random.Random
 ) -> Iterator[Question]:
     prompt = f"In {plan.name}, which step must be done before {quoted(step.title)} can start?"
-    peers = [other for other in peers if not other.is_routine]
+    peers = [other for other in peers if not is_routine(other.title)]
     free = [other for other in peers if graph.is_free(step, other) or graph.waits(other, step)]
     for key in peers:
         if key in step.needs and graph.waits(step, key):

@@ -45,6 +45,10 @@ _REFERENCE = (
     r"\b(?:(?:[A-Z]|KT?D|AE|US|FR|NFR|REQ|SC)-?\d+[a-z]?\b(?<!S3)"
     r"|(?i:step|task|unit|phase|option|alternative|decision|section)s? [\dA-Z]\b)|[§#]\d"
 )
+_ROUTINE = (
+    r"(?i)(?<![\w-])(tests?|testing|verif\w+|validat(e|ion)|docs?|documentation|document|readme|changelog|commit"
+    r"|polish|skeleton|final|release|clean ?up|eval\w*|smoke|set ?up|scaffold\w*)(?![\w-])"
+)
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)[.!?](?=\s+[^a-z]|$)"
 
 
@@ -126,6 +130,11 @@ def is_sentence(text: str) -> bool:
     return bool(re.search(rf"(?i)\b({verbs})\b|^(we|it|this) ", text)) or any(
         {stem, f"{stem}e"} & _VERBS for stem in third_person
     )
+
+
+def is_routine(text: str) -> bool:
+    """Set-up, tests and docs are part of every plan, and everybody knows when they come."""
+    return bool(re.search(_ROUTINE, text))
 
 
 def quoted(text: str) -> str:

@@ -74,14 +74,6 @@ class Plan:
         written = sum(bool(line.strip()) for line in self._lines)
         return self.open_lines is not None and len(self.open_lines) < written / 2
 
-    def siblings(self, plans: Sequence[Plan]) -> list[Plan]:
-        """The other files of a plan that comes as a proposal, a design and so on."""
-        return [other for other in plans if other is not self and other.bundle == self.bundle]
-
-    @property
-    def bundle(self) -> str:
-        return bundle_of(self.document.path)
-
     def is_open(self, *nodes: Node) -> bool:
         """Whether any of these is still to be asked about."""
         lines = (line for node in nodes for line in range(node.line, node.last_line + 1))
@@ -109,7 +101,7 @@ class Plan:
             f"{concept} of {self.title}",
             prompt,
             explanation,
-            self.evidence(*nodes),
+            self.evidence(*sorted(nodes, key=lambda node: not self.is_open(node))),
             tuple(options),
             author="builtin",
             family=family,
@@ -118,11 +110,6 @@ class Plan:
     @cached_property
     def _lines(self) -> list[str]:
         return self.document.text.split("\n")
-
-
-def bundle_of(path: str) -> str:
-    """The same for all the files of one plan."""
-    return re.sub(r"(^|/)(proposal|design|tasks|spec|plan|requirements)\.md$", "", path)
 
 
 def plans_of(material: Material, *roles: str) -> list[Plan]:

@@ -12,6 +12,8 @@ from knowledge_check.authors.builtin.plans.outline import Node
 from knowledge_check.authors.builtin.plans.plan import Plan, Statement
 from knowledge_check.quiz.question import Question
 
+MOST_RISKS = 30
+
 _FAILURES = r"failure modes|error (handling|scenarios|cases)|edge cases"
 _SECTION = rf"(.{{0,30}} )?(risks?|pitfalls|{_FAILURES})\b.{{0,30}}"
 _REMEDY = r"(mitigations?( strateg(y|ies)| plan)?|fallbacks?|countermeasures?|contingency|response|handling)"
@@ -19,13 +21,22 @@ _INLINE_REMEDY = r"(?i)\W\s*\b(?:mitigations?:|mitigated? (?:by|with|through)\b|
 _NO_MEASURE = (
     r"(?i)\b(accept\w*|known limitation|intentional|desired|documented|mitigat\w+|see|none|same as)\b"
 )
+_MINOR = (
+    r"(?i)\b(impact|severity)\W+low|\b(low (cost|risk|impact)|negligible|minor|harmless|no \w* ?impact)\b"
+)
+_COSMETIC = r"(?i)confus|complexity|verbos|bloat|naming|wording|slightly|\bdocs?\b|documentation"
+_GRAVE = (
+    r"(?i)\b(impact|severity)\W+(high|critical)|\b(data|lo(se|ss|st)|corrupt\w*|secur\w+|leak\w*|break\w*"
+    r"|overwrit\w+|silent\w*|race|outage|downtime|delet\w+)\b"
+)
 _RISK_TAG = r"(?i)^\[?(risk|trade-?off|r)[ -]?\d*(\]|\s*[:.—–-])\s*"
 
 
 def risk_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
-    risks = read_risks(plan)
+    risks = read_risks(plan)[:MOST_RISKS]
     remedies = {remedy: _measure(remedy.text) for _, remedy in risks}
-    for risk, remedy in rng.sample(risks, len(risks)):
+    grave = [pair for pair in rng.sample(risks, len(risks)) if not _is_minor(*pair)]
+    for risk, remedy in sorted(grave, key=lambda pair: not re.search(_GRAVE, _all_about(*pair))):
         prompt = f"In {plan.name}, one risk is {phrases.quoted(risk.text)}. What is the plan's answer to it?"
         if not remedies[remedy] or not plan.is_open(risk.node, remedy.node):
             continue
@@ -47,6 +58,15 @@ def read_risks(plan: Plan) -> list[tuple[Statement, Statement]]:
     nodes = dict.fromkeys(node for part in plan.root.named(_SECTION) for node in (part, *part.walk()))
     pairs = (_row(node) if node.kind == "row" else _inline(node) or _labelled(node) for node in nodes)
     return [pair for pair in pairs if pair and len(pair[0].text) >= phrases.SHORTEST]
+
+
+def _all_about(risk: Statement, remedy: Statement) -> str:
+    parts = (f"{node.column}: {node.text}" for node in (risk.node, *risk.node.walk(), remedy.node))
+    return " ".join(parts)
+
+
+def _is_minor(risk: Statement, remedy: Statement) -> bool:
+    return bool(re.search(_MINOR, _all_about(risk, remedy)) or re.search(_COSMETIC, risk.text))
 
 
 def _measure(remedy: str) -> str:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from knowledge_check.authors.builtin.plans import phrases
-from knowledge_check.authors.builtin.plans.contrast import contrasts
+from knowledge_check.authors.builtin.plans.contrast import pairs
 from knowledge_check.authors.builtin.plans.outline import Node
 from knowledge_check.authors.builtin.plans.plan import Plan, Statement
 from knowledge_check.authors.builtin.plans.steps import Step
@@ -15,11 +15,16 @@ from knowledge_check.quiz.question import Question
 
 _OUT = (
     r"(explicit(ly)? )?(non[- ]?goals?|out[- ]of[- ]scope|not in scope|outside th.*|not included|excluded"
-    r"|exclusions|((what )?we(['’]re| are) )?not doing|won['’]t do|what this .* not (do|cover|include)"
+    r"|exclusions|((what )?we(['’]re| are) )?not (doing|building)|won['’]t do"
+    r"|what this .* not (do|cover|include)"
     r"|future (work|enhancements|improvements)|deferred( (for|to) (later|follow|separate|future).*)?)"
     r"( (for|in|of) .*| items)?"
 )
-_IN = r"(primary |design )?goals|in[- ]scope( (for|in) .*)?|objectives|deliverables|what changes|included"
+_IN = (
+    r"(primary |design )?goals|in[- ]scope( (for|in) .*)?|objectives|deliverables|what changes|included"
+    r"|what we(['’]re| are) (building|doing)"
+)
+_REQUIRED = r"(?:\S+\d:? )?(?i:(?:the )?system) (?:MUST|SHALL) (.+)"
 _MIXED = r"scope( boundaries| (and|&) .*)?|boundaries"  # only what is negated there is out
 _NEGATION = r"(?i)(no|(?:(?:we|this(?: \w+)?) )?(?:do not|does not|don['’]t|will not|won['’]t|not)) "
 _FOR_NOW = (
@@ -27,32 +32,24 @@ _FOR_NOW = (
 )
 
 
-def scope_questions(plan: Plan, siblings: Sequence[Plan], rng: random.Random) -> Iterator[Question]:
-    """`siblings` are the other files of the same plan: a proposal's goals belong with its design's."""
+def scope_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
     excluded = read_exclusions(plan.root)
     if not excluded:
         return
-    goals = read_goals(plan.root)
-    steps = [
-        Statement(action, step.node)
-        for step in plan.steps
-        if _is_work(step) and (action := phrases.as_action(phrases.headline(step.title)))
-    ]
-    prompt = f"Which of these does {plan.name} deliberately leave out?"
-    for included in (goals + [goal for other in siblings for goal in read_goals(other.root)], goals + steps):
-        for key, options in contrasts(plan, prompt, excluded, included, rng):
-            explanation = (
-                f"As the plan states, this is out of scope: {phrases.quoted(_wording(key))}. "
-                "The other options are among the things that it takes on."
-            )
-            yield _question(plan, prompt, options, explanation, key)
-    prompt = f"Which of these does {plan.name} take on? It leaves the others out."
-    for key, options in contrasts(plan, prompt, goals + steps, excluded, rng):
-        explanation = (
-            f"As the plan states, this is part of the work: {phrases.quoted(_wording(key))}. "
-            "It lists the other options as out of scope or left for later."
+    steps = [Statement(phrases.headline(step.title), step.node) for step in plan.steps if _is_work(step)]
+    for pair in pairs(plan, read_goals(plan.root) + steps, excluded, rng):
+        first, second = (
+            f"{'takes on' if item.done else 'leaves out'} {phrases.quoted(item.text)}" for item in pair
         )
-        yield _question(plan, prompt, options, explanation, key)
+        yield plan.choice(
+            family="plan-scope",
+            topic="scope",
+            concept="scope",
+            prompt=f"Which of these two does {plan.name} take on? {pair.listed}",
+            options=pair.options,
+            explanation=f"As the plan states, it {first}. It {second}.",
+            nodes=pair.nodes,
+        )
 
 
 def read_exclusions(root: Node) -> list[Statement]:
@@ -63,7 +60,16 @@ def read_exclusions(root: Node) -> list[Statement]:
 
 def read_goals(root: Node) -> list[Statement]:
     parts = [part for part in root.named(_IN) if not _is_excluded(part)]
-    return [item for part in parts for item in _items(part)]
+    rules = [node for node in root.walk() if "MUST" in node.source or "SHALL" in node.source]
+    required = ((re.fullmatch(_REQUIRED, node.text), node) for node in rules if not _is_excluded(node))
+    return [
+        *(item for part in parts for item in _items(part)),
+        *(
+            Statement(phrases.as_action(phrases.headline(match[1])), node)
+            for match, node in required
+            if match
+        ),
+    ]
 
 
 def _is_excluded(node: Node) -> bool:
@@ -79,7 +85,12 @@ def _is_work(step: Step) -> bool:
     aside = any(
         re.search(rf"alternativ|option|question|risk|future|defer|test|verif|{_OUT}", name) for name in names
     )
-    return bool(step.id[0] or listed) and not aside and not step.is_routine and len(step.title.split()) > 3
+    return (
+        bool(step.id[0] or listed)
+        and not aside
+        and len(step.title.split()) > 3
+        and bool(phrases.as_action(step.title))
+    )
 
 
 def _items(part: Node) -> Iterator[Statement]:
@@ -105,21 +116,3 @@ def _affirmed(text: str) -> str:
     """ "No changes to the schema in this pass" is "Change the schema"."""
     text = re.sub(_FOR_NOW, "", re.sub(f"^{_NEGATION.removeprefix('(?i)')}", "", text, flags=re.IGNORECASE))
     return re.sub(r"(?i)^(changes?|modifications?) to ", "Change ", text)
-
-
-def _wording(key: Statement) -> str:
-    return key.node.text if len(key.node.text) <= 220 else key.text
-
-
-def _question(
-    plan: Plan, prompt: str, options: tuple[str, ...], explanation: str, key: Statement
-) -> Question:
-    return plan.choice(
-        family="plan-scope",
-        topic="scope",
-        concept="scope",
-        prompt=prompt,
-        options=options,
-        explanation=explanation,
-        nodes=[key.node],
-    )

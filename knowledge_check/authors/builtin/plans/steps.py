@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from knowledge_check.authors.builtin.plans import phrases
 from knowledge_check.authors.builtin.plans.outline import Node
 
-MOST_STEPS = 200
+MOST_STEPS = 80
 
 _WORD = r"(?i:step|task|unit|phase|milestone|stage|slice|todo|PR)"
 _NUMBER = r"\d{1,4}(?:\.\d{1,3})*[a-z]?\b"
@@ -22,14 +22,10 @@ _REFERENCE = re.compile(
 _LIST = re.compile(rf"(?:(?:{_PREFIX}|#)?{_NUMBER}|[\s,&+/–-]|\.\.|\b(?:and|through|to)\b)*")
 _FIELD = r"depends( on)?|dependenc(y|ies)|deps|blocked by|requires|prerequisites?|after|needs"
 _INLINE = (
-    r"(?i)[\s(\[_—–-]*\b(?:depends on|blocked by|requires|after|needs):?\s+(?=" + _PREFIX + r"\d|\d+\.\d)"
+    r"(?i)[\s(\[_—–-]{0,4}\b(?:depends on|blocked by|requires|after|needs):?\s+(?=" + _PREFIX + r"\d|\d+\.\d)"
 )
 _NOTHING = r"(?i)(none|nothing|n/a|no dependencies|[—–-]*$)"
 _VAGUE = r"(?i)\b(all|every\w*|previous|prior|preceding|earlier|above|other)\b"
-_ROUTINE = (
-    r"(?i)(?<![\w-])(tests?|testing|verif\w+|validat(e|ion)|docs?|documentation|document|readme|changelog|commit"
-    r"|polish|skeleton|final|release|clean ?up|eval\w*|smoke|set ?up|scaffold\w*)(?![\w-])"
-)
 
 Id = tuple[str, str]  # ("U", "3") for both "Unit 3" and "U3"
 
@@ -43,11 +39,6 @@ class Step:
     needs: list[Step] = field(default_factory=list)  # certainly
     may_need: list[Step] = field(default_factory=list)  # also those merely named in a declaration
     complete: bool = False  # it has a declaration, and all of that was understood
-
-    @property
-    def is_routine(self) -> bool:
-        """Everybody knows that set-up comes first, and tests and docs last."""
-        return bool(re.search(_ROUTINE, self.title))
 
 
 def read_steps(root: Node) -> list[Step]:
