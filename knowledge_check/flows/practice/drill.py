@@ -1,0 +1,58 @@
+"""Ordinary practice: which modules are open, and which kind of question each is ready for."""
+
+from __future__ import annotations
+
+import itertools
+
+from knowledge_check.flows.practice.component import Component
+from knowledge_check.flows.practice.deck import Deck
+from knowledge_check.flows.practice.finding import FEATURED, find_components
+from knowledge_check.flows.practice.survey import Survey
+from knowledge_check.flows.practice.tomorrow import due_cards
+from knowledge_check.flows.practice.writing import Writer
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner import mastery
+from knowledge_check.learner.answers import Kind
+
+LENGTHS = {"quick": 3, "standard": 7, "deep": 15}
+
+_SHOWN = "The developer sees the marked lines while answering, so ask for understanding, not recall."
+_FOCUS: dict[Kind, str] = {
+    "explain": "Kind of question: explain this. Ask what the marked code is for and how it goes about it.",
+    "what-happens": (
+        "Kind of question: what happens when. Give one concrete edge case or failure, "
+        "and ask what the marked code does then and what it leaves behind."
+    ),
+    "connect": (
+        "Kind of question: connect the dots. Ask how the marked code works together with its callers "
+        "or with what it calls, or what a change to it would break elsewhere."
+    ),
+}
+
+
+def open_modules(workspace: Workspace, survey: Survey) -> list[str]:
+    """All but the expert ones that are not due."""
+    standings = mastery.standings(workspace.history)
+    mastered = {name for name, standing in standings.items() if standing.is_mastered(workspace.today)}
+    return [name for name in survey.modules if name not in mastered]
+
+
+def featured_components(workspace: Workspace, survey: Survey) -> list[Component]:
+    batches = find_components(workspace, survey, open_modules(workspace, survey))
+    return list(itertools.islice(itertools.chain.from_iterable(batches), FEATURED))
+
+
+def practice_deck(workspace: Workspace, survey: Survey, writer: Writer) -> Deck:
+    def wish(component: Component) -> tuple[Kind, str]:
+        level = mastery.standing(workspace.history, component.module).level
+        kind: Kind = (
+            "explain"
+            if level == mastery.NOVICE
+            else "what-happens"
+            if level == mastery.FAMILIAR
+            else "connect"
+        )
+        return kind, f"{_FOCUS[kind]} {_SHOWN}"
+
+    batches = find_components(workspace, survey, open_modules(workspace, survey))
+    return Deck(workspace, writer, batches, wish, due_cards(workspace, writer))

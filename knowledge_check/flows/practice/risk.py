@@ -1,0 +1,203 @@
+"""The risk map: how well each module is known, and where to focus."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from knowledge_check.change.git import GitError, readable
+from knowledge_check.change.modules import ROOT, module_of
+from knowledge_check.change.snapshot import Snapshot
+from knowledge_check.errors import UsageError
+from knowledge_check.flows.practice.survey import Survey, askable
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner import answers, badges, mastery, progress
+from knowledge_check.learner.answers import Answer
+from knowledge_check.learner.mastery import Standing
+from knowledge_check.learner.progress import Progress
+
+FORMAT_VERSION = 1
+FOCUS = 3
+# "Changed much" is this many lines, or at least FEW_LINES that are this share of the module.
+MANY_LINES, FEW_LINES, LARGE_SHARE = 300, 10, 0.25
+
+
+class ModuleRisk(NamedTuple):
+    standing: Standing
+    is_due: bool
+    exists: bool
+    changed_lines: int  # since it was last asked about
+    changed_much: bool
+    weight: float  # how much there is to know, and how busy it is
+    recent: list[Answer]
+
+    @property
+    def was_asked(self) -> bool:
+        return self.standing.next_review is not None
+
+    @property
+    def concern(self) -> str:
+        """Why to focus on it, or ""."""
+        concerns = {
+            "due for review": self.is_due,
+            "changed since it was asked about": self.changed_much,
+            "never asked about": not self.was_asked,
+            "low confidence": self.standing.level < mastery.PROFICIENT,
+        }
+        return next((concern for concern, holds in concerns.items() if holds and self.exists), "")
+
+
+class RiskMap(NamedTuple):
+    today: date
+    modules: list[ModuleRisk]  # the most exposed first
+    progress: Progress
+    badges: list[str]
+
+    @property
+    def counted(self) -> list[ModuleRisk]:
+        return [module for module in self.modules if module.exists]
+
+    @property
+    def proficient(self) -> int:
+        return sum(module.standing.level >= mastery.PROFICIENT for module in self.counted)
+
+    @property
+    def mastery(self) -> float:
+        return self.proficient / max(1, len(self.counted))
+
+    @property
+    def focus(self) -> list[ModuleRisk]:
+        return [module for module in self.modules if module.concern][:FOCUS]
+
+    def module_at(self, path: str) -> ModuleRisk:
+        """By its name, as a shell may have completed it."""
+        name = ROOT if path in (".", "./", "root") else path.removeprefix("./").rstrip("/")
+        for module in self.modules:
+            if module.standing.module in (name, path):
+                return module
+        raise UsageError(f"There is no module '{path}'. `knowledge-check map --all` lists them.")
+
+
+def risk_map(workspace: Workspace, survey: Survey) -> RiskMap:
+    history, today = workspace.history, workspace.today
+    standings = mastery.standings(history)
+    paths = defaultdict(list)
+    for path in survey.snapshot.files:
+        paths[module_of(path)].append(path)
+    changed = _changed_lines(workspace, survey.snapshot, [s for s in standings.values() if s.module in paths])
+    modules = []
+    for name in survey.modules.keys() | standings.keys():
+        standing, code, lines = standings.get(name) or Standing(name), survey.modules.get(name), changed[name]
+        much = lines >= FEW_LINES and (
+            lines >= MANY_LINES or lines >= LARGE_SHARE * _size(workspace, survey, paths[name])
+        )
+        weight = code.complexity * (1 + math.log1p(code.churn)) if code else 0
+        recent = answers.recent(history, name) if name in standings else []
+        modules.append(
+            ModuleRisk(standing, standing.is_due(today), name in paths, lines, much, weight, recent)
+        )
+    return RiskMap(today, sorted(modules, key=_exposure), progress.load(history), badges.earned(history))
+
+
+def as_json(risks: RiskMap) -> dict[str, Any]:
+    totals = risks.progress
+    return {
+        "version": FORMAT_VERSION,
+        "overall_mastery": round(risks.mastery, 4),
+        "focus": [{"module": item.standing.module, "reason": item.concern} for item in risks.focus],
+        "modules": list(map(_module_json, risks.modules)),
+        "xp": totals.xp,
+        "level": totals.rank.number,
+        "title": totals.rank.title,
+        "streak": {"current": totals.streak_on(risks.today), "best": totals.best_streak},
+        "badges": risks.badges,
+        "sessions": totals.sittings,
+        "answered": totals.answered,
+        "correct": totals.correct,
+    }
+
+
+def _module_json(module: ModuleRisk) -> dict[str, Any]:
+    standing = module.standing
+    return {
+        "module": standing.module,
+        "level": standing.level.name,
+        "confidence": standing.confidence / 100,
+        "last_asked": _day(standing.last_asked) if standing.last_asked else None,
+        "next_review": standing.next_review and standing.next_review.isoformat(),
+        "due": module.is_due,
+        "changed": module.changed_much,
+        "changed_lines": module.changed_lines,
+        "exists": module.exists,
+        "recent": [
+            {"date": _day(answer.at)}
+            | {name: getattr(answer, name) for name in ("source", "kind", "result", "path", "concept")}
+            for answer in module.recent
+        ],
+    }
+
+
+def _day(moment: float) -> str:
+    return date.fromtimestamp(moment).isoformat()
+
+
+def _exposure(module: ModuleRisk) -> tuple[bool, bool, int, float, str]:
+    is_urgent = module.is_due or module.changed_much
+    return (
+        not module.exists,
+        not is_urgent,
+        module.standing.confidence,
+        -module.weight,
+        module.standing.module,
+    )
+
+
+def _changed_lines(workspace: Workspace, now: Snapshot, standings: Iterable[Standing]) -> Counter[str]:
+    """One diff for each tree that was asked about."""
+    by_tree = defaultdict(list)
+    for standing in standings:
+        by_tree[standing.tree or str(standing.last_asked)].append(standing)
+    changed: Counter[str] = Counter()
+    for group in by_tree.values():
+        names = {standing.module for standing in group}
+        counts = {path: n for path, n in _diff(now, group).items() if module_of(path) in names}
+        for path in askable(now, counts, workspace.settings):
+            changed[module_of(path)] += counts[path]
+    return changed
+
+
+def _diff(now: Snapshot, group: Sequence[Standing]) -> dict[str, int]:
+    """Lines changed, by path. Where git no longer has the tree, the last commit of that time stands in."""
+    repository, then = now.repository, group[0]
+    if then.tree == now.tree or not then.last_asked:
+        return {}
+    before = then.tree and repository.resolve(f"{then.tree}^{{tree}}")
+    if not before:
+        before = repository.maybe("rev-list", "-1", f"--before=@{then.last_asked:.0f}", "HEAD", "--")
+    folders = [standing.module for standing in group]
+    folders = [] if ROOT in folders else folders
+    options = ("-r", "-z", "--numstat", "-w", "-M", "--no-ext-diff", "--no-textconv")
+    try:
+        listing = repository.run("diff-tree", *options, before, now.tree, "--", *folders) if before else b""
+    except GitError:
+        return {}
+    counts, fields = {}, iter(readable(listing).split("\0")[:-1])
+    for field in fields:
+        added, removed, path = field.split("\t", 2)
+        if not path:  # a rename: the old path and the new one follow
+            _, path = next(fields), next(fields)
+        counts[path] = max(int(added), int(removed)) if added.isdigit() else 0
+    return counts
+
+
+def _size(workspace: Workspace, survey: Survey, paths: Sequence[str]) -> int:
+    """In lines. It stops once no fewer than MANY_LINES would be a large share."""
+    lines = 0
+    for path in askable(survey.snapshot, paths, workspace.settings):
+        lines += (survey.texts.get(path) or survey.snapshot.read(path) or "").count("\n")
+        if lines * LARGE_SHARE >= MANY_LINES:
+            break
+    return lines

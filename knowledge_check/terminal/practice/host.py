@@ -1,0 +1,222 @@
+"""Put one card to the person, say how it went, and hear them out after a miss."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rich.text import Text
+
+from knowledge_check.errors import Failure
+from knowledge_check.flows import grading
+from knowledge_check.flows.practice.component import SCREENFUL
+from knowledge_check.flows.practice.round import Round, Turn
+from knowledge_check.flows.practice.tomorrow import ask_again_tomorrow
+from knowledge_check.flows.practice.writing import Card, Writer
+from knowledge_check.flows.review import GRADES
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner.answers import Source
+from knowledge_check.quiz.answers import DONT_KNOW, is_accepted
+from knowledge_check.quiz.scoring import grade_alone
+from knowledge_check.terminal.asking import read_answer, show_question
+from knowledge_check.terminal.practice.scores import mark, row, show_earnings
+from knowledge_check.terminal.screen import Screen
+from knowledge_check.terminal.teaching import teach
+from knowledge_check.terminal.tty import Left
+from knowledge_check.text.decoding import split_lines
+from knowledge_check.text.escaping import one_line, plural
+
+QUIT = ("q", "quit", "exit")
+AROUND = 25  # lines shown on either side by `v`
+
+
+class Skipped(Exception):
+    pass
+
+
+class Host:
+    def __init__(self, screen: Screen, workspace: Workspace, writer: Writer) -> None:
+        self._screen, self._workspace, self._writer = screen, workspace, writer
+        self.round = Round(workspace)
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Wait for questions, then say if the author had to fall back."""
+        model = self._writer.model
+        with self._screen.working(f"Waiting for {model.name}..." if model else "Reading the code..."):
+            yield
+        for notice in dict.fromkeys(self._writer.notices):
+            self._screen.say(notice, "yellow")
+        self._writer.notices.clear()
+
+    def play(self, card: Card, source: Source, *title: str) -> Turn | None:
+        """None if it was skipped, which fails a spot check instead. Raises Left."""
+        try:
+            typed, looked = self._ask(card, source, title)
+        except Skipped:
+            if source != "spot-check":
+                return None
+            typed, looked = DONT_KNOW, False
+        with self._waiting("Grading...", grading.needs_model(grade_alone(card.question, typed))):
+            turn = self.round.answer(card, typed, source, looked=looked)
+        self._show_result(turn)
+        return turn
+
+    def follow_up(self, turn: Turn, *, is_last: bool) -> None:
+        """Also the pause that keeps the next question from scrolling a lesson away. Raises Left."""
+        screen, postponed = self._screen, False
+        while (is_miss := turn.sheet.grades[0].is_gap) or not is_last:
+            may_dispute = is_miss and not turn.grade.dispute and turn.grade.answer != DONT_KNOW
+            offers = {
+                "Enter to go on": True,
+                "d discuss": is_miss and self._workspace.model,
+                "x dispute": may_dispute,
+                "t ask again tomorrow": is_miss and not postponed,
+            }
+            screen.show()
+            typed = screen.ask(
+                f" {screen.glyph('dot')} ".join(key for key, on in offers.items() if on)
+            ).lower()
+            if typed in QUIT:
+                raise Left
+            if typed in ("d", "discuss") and is_miss:
+                self._discuss()
+            elif typed in ("x", "dispute") and may_dispute:
+                turn = self._dispute(turn)
+            elif typed in ("t", "tomorrow", "again") and is_miss:
+                ask_again_tomorrow(self._workspace, turn.card)
+                screen.say("It will be first in tomorrow's practice.", indent=2)
+                postponed = True
+            elif not typed:
+                return
+
+    def show_author(self) -> None:
+        authors = " and ".join(dict.fromkeys(turn.card.question.author for turn in self.round.turns))
+        tokens = self._writer.tokens + self.round.tokens
+        row(self._screen, "Author", authors + (f" ({tokens})" if tokens else ""), "dim")
+
+    def _ask(self, card: Card, source: Source, title: tuple[str, ...]) -> tuple[str, bool]:
+        """The answer, and whether code that was to be recalled was looked at."""
+        screen, is_cold, looks = self._screen, source == "review", []
+        question = replace(card.question, excerpt=None)
+
+        def view() -> None:
+            looks.append(True)
+            lines = card.component.lines
+            screen.show()
+            self._show_code(card, lines if is_cold else range(lines.start - AROUND, lines.stop + AROUND))
+            show_question(screen, question)
+
+        def skip() -> None:
+            raise Skipped
+
+        def leave() -> None:
+            raise Left
+
+        screen.heading(*title, style="bold yellow" if source == "spot-check" else "bold")
+        passage = _passage(card)
+        place = card.component.path + ("" if is_cold else f":{passage.start}")
+        screen.say(Text(one_line(place), "cyan"), indent=2)
+        screen.say(Text(one_line(card.component.area), "dim"), indent=2)
+        screen.show()
+        if not is_cold:
+            self._show_code(card, passage)
+        show_question(screen, question)
+        keys = {
+            "skip": ("fails it" if source == "spot-check" else "this one", skip),
+            "v": ("look (fuzzy at best)" if is_cold else "more code", view),
+            "q": ("quit", leave),
+        }
+        typed = read_answer(screen, question, keys)
+        if not is_accepted(question, typed) and typed.lower() in ("s", *QUIT):
+            raise Skipped if typed.lower() == "s" else Left
+        return typed, is_cold and bool(looks)
+
+    def _show_code(self, card: Card, lines: range) -> None:
+        screen, component = self._screen, card.component
+        rows = split_lines(card.material.source(component.path) or "")
+        first, last = max(1, lines.start), min(len(rows), lines.stop - 1)
+        above, below = first - component.lines.start, component.lines.stop - 1 - last
+        if above > 0:
+            screen.say(f"({plural(above, 'more line')} above)", "dim", indent=2)
+        screen.code(component.path, "\n".join(rows[first - 1 : last]), first)
+        if below > 0:
+            screen.say(f"({plural(below, 'more line')} below)", "dim", indent=2)
+        screen.show()
+
+    def _show_result(self, turn: Turn) -> None:
+        screen, grade, sign = self._screen, turn.grade, mark(self._screen, turn.result)
+        screen.show()
+        screen.say(Text(_verdict(turn), f"bold {sign.style}"), label=Text.assemble(sign, " "))
+        teach(screen, turn.sheet.grades[0])
+        if turn.source == "review" and grade.is_gap and not turn.looked:
+            screen.show()
+            self._show_code(turn.card, _passage(turn.card, context=4))
+        else:
+            screen.show()
+        for notice in turn.sheet.notices:
+            screen.say(notice.removesuffix(" They are kept in the log."), "yellow", indent=2)
+        show_earnings(screen, turn)
+
+    def _discuss(self) -> None:
+        if not self._workspace.model:
+            self._screen.say("A discussion needs a model; `knowledge-check doctor` shows how to set one up.")
+            return
+        while remark := self._screen.ask("Ask away, or Enter to stop", paragraph=True):
+            try:
+                with self._waiting("Thinking..."):
+                    reply = self.round.discuss(remark)
+            except Failure as error:
+                self._screen.say(f"No reply: {str(error).rstrip('.')}.", "yellow")
+                return
+            self._screen.say(reply, indent=2)
+            self._screen.show()
+
+    def _dispute(self, old: Turn) -> Turn:
+        screen = self._screen
+        if not (objection := screen.ask("What is wrong with it? Enter alone cancels", paragraph=True)):
+            return old
+        with self._waiting("Reconsidering..."):
+            turn = self.round.dispute(objection)
+        assert turn.grade.dispute
+        outcome = "The grade stands." if turn.result == old.result else f"Regraded. {_verdict(turn)}"
+        screen.show()
+        screen.say(
+            outcome if turn.result else "The question is void, and no longer counts.", "bold", indent=2
+        )
+        for remark in filter(None, (turn.grade.dispute.reason, *turn.sheet.notices)):
+            screen.say(remark, indent=2)
+        if turn.result != old.result:
+            show_earnings(screen, turn, old.xp)
+        return turn
+
+    def _waiting(self, label: str, waits: bool = True) -> contextlib.AbstractContextManager[None]:
+        return self._screen.working(label) if waits and self._workspace.model else contextlib.nullcontext()
+
+
+def _verdict(turn: Turn) -> str:
+    if turn.result is None:
+        return "Not graded, so nothing changes."
+    if turn.source == "review":
+        return f"{GRADES[turn.result].capitalize()}{', as you had to look' * (turn.looked and turn.xp > 0)}."
+    if turn.source == "spot-check":
+        return f"Spot check {'passed' if turn.result == 'correct' else 'failed'}."
+    if turn.grade.answer == DONT_KNOW:
+        return "No problem, that is what practice is for. Here is how it works."
+    return {"correct": "Correct.", "partial": "Partly correct.", "incorrect": "Not quite."}[turn.result]
+
+
+def _passage(card: Card, context: int = 0) -> range:
+    """The component, or of a long one a screenful with the evidence in it; `context` lines around that."""
+    component, lines = card.component, card.component.lines
+    cited = [item.line for item in card.question.evidence if item.path == component.path]
+    inside = [line for line in cited if line in lines]
+    if not inside and cited and not card.question.family:  # a model strayed from the marked lines
+        return range(max(1, cited[0] - 10), cited[0] + 10)
+    low, high = min(inside, default=lines.start), max(inside, default=lines.start)
+    room = 2 * context or max(8, SCREENFUL - (high - low))
+    if not context and len(lines) <= high - low + room + 10:
+        return lines
+    start = max(lines.start, min(low - room // 2, lines.stop - 1 - (high - low) - room))
+    return range(start, min(lines.stop, start + high - low + room + 1))

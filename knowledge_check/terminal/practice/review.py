@@ -1,0 +1,69 @@
+"""`review` at the terminal."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+
+from rich.text import Text
+
+from knowledge_check.flows.practice.writing import Writer
+from knowledge_check.flows.review import GRADES, QUESTIONS, Review, review_deck
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner import progress
+from knowledge_check.terminal.practice.host import Host
+from knowledge_check.terminal.practice.scores import mark, show_gains, show_totals
+from knowledge_check.terminal.screen import Screen
+from knowledge_check.terminal.tty import Left
+from knowledge_check.text.escaping import one_line, plural
+
+
+def hold_review(screen: Screen, workspace: Workspace, review: Review) -> None:
+    writer = Writer(workspace, review.snapshot)
+    host, deck = Host(screen, workspace, writer), review_deck(workspace, review, writer)
+    commits = "last commit" if len(review.commits) == 1 else f"last {len(review.commits):,} commits"
+    screen.heading("Cold review", f"your {commits}", plural(len(review.paths), "file"), style="bold cyan")
+    screen.say(f"Up to {QUESTIONS} questions on your code as it stands today, from memory.")
+    try:
+        with contextlib.suppress(Left):
+            for number in range(1, QUESTIONS + 1):
+                with host.writing():
+                    card = deck.draw()
+                if card is None:
+                    screen.show()
+                    screen.say(
+                        f"What is left of your {commits} holds no {'more ' * (number > 1)}questions. "
+                        f"`knowledge-check review {max(10, 3 * len(review.commits))}` looks further back.",
+                        "yellow",
+                    )
+                    break
+                if number < QUESTIONS:
+                    deck.prepare()
+                if turn := host.play(card, "review", f"Question {number}", "From memory"):
+                    host.follow_up(turn, is_last=number == QUESTIONS)
+    finally:
+        writer.stop()
+    if host.round.turns:
+        _sum_up(screen, workspace, host)
+    screen.show()
+
+
+def _sum_up(screen: Screen, workspace: Workspace, host: Host) -> None:
+    turns, totals = host.round.turns, progress.load(workspace.history)
+    counts = Counter(turn.result for turn in turns)
+    screen.heading(
+        "Summary", ", ".join(f"{counts[key]} {name}" for key, name in GRADES.items()), style="bold cyan"
+    )
+    for turn in turns:
+        sign, grade = mark(screen, turn.result), GRADES[turn.result] if turn.result else "not counted"
+        about = Text.assemble(
+            one_line(turn.card.question.concept), (f" ({one_line(turn.card.component.path)})", "dim")
+        )
+        screen.say(about, label=Text.assemble(sign, (f" {grade:<9} ", sign.style)), indent=2)
+    if misses := counts["partial"] + counts["incorrect"]:
+        subject = "That is now an open miss" if misses == 1 else f"Those {misses} are now open misses"
+        screen.say(f"{subject}, for later checks and practice to come back to.", indent=2)
+    screen.show()
+    show_gains(screen, host.round, totals)
+    show_totals(screen, totals, (), workspace.today)
+    host.show_author()
