@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import faulthandler
 import os
 import pickle
 import select
@@ -78,6 +79,7 @@ class _Fork:
         if self._pid == 0:
             try:
                 os.close(self._pipe)
+                faulthandler.disable()  # the parent reports a crash, in one line
                 # A child that outlives us must not keep git's pipes open.
                 null = os.open(os.devnull, os.O_RDWR)
                 for descriptor in (0, 1, 2):

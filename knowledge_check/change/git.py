@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -79,6 +80,29 @@ class Repository:
     def merge_base(self, commit: str, *others: str) -> str:
         """The newest ancestor that `commit` shares with any of the others."""
         return self.maybe("merge-base", commit, *others) if commit and others else ""
+
+    def index_tree(self, *, or_nothing: bool = False) -> str:
+        """The tree that a commit would get now. There is none while files are in conflict."""
+        with self.scratch_index() as env:
+            return self.run("write-tree", env=env, accept=(0, 128) if or_nothing else (0,)).decode().strip()
+
+    @contextlib.contextmanager
+    def scratch_index(self) -> Iterator[dict[str, str]]:
+        """A copy to work on: even `write-tree` locks the real index, and a kill would leave it locked."""
+        index = self.env.get("GIT_INDEX_FILE") or self.git_dir / "index"
+        copy = self.git_dir / f"knowledge-check-index-{os.urandom(6).hex()}"
+        try:
+            try:
+                os.link(index, copy)  # git replaces an index and never writes into it
+            except FileNotFoundError:
+                pass
+            except OSError:
+                import shutil
+
+                shutil.copy2(index, copy)
+            yield {"GIT_INDEX_FILE": str(copy)}
+        finally:
+            copy.unlink(missing_ok=True)
 
     @cached_property
     def branch(self) -> str:

@@ -114,9 +114,6 @@ def blob_sizes(repository: Repository, ids: Iterable[str]) -> dict[str, int]:
 
 def working_tree(repository: Repository) -> tuple[str, dict[str, str]]:
     """A tree of the files as they are now, untracked ones too, and why some are not in it."""
-    import shutil
-    import tempfile
-
     root = repository.worktree
     listed = repository.run("ls-files", "-z", "--modified", "--deleted", "--others", "--exclude-standard")
     names, left_out = [], {}
@@ -129,11 +126,7 @@ def working_tree(repository: Repository) -> tuple[str, dict[str, str]]:
             left_out[readable(name)] = "too large"
         elif not name.endswith(b"/"):  # a nested repository
             names.append(name)
-    with tempfile.TemporaryDirectory(prefix="knowledge-check-") as folder:
-        env = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
-        index = repository.env.get("GIT_INDEX_FILE") or repository.git_dir / "index"
-        if os.path.exists(index):
-            shutil.copy2(index, env["GIT_INDEX_FILE"])
+    with repository.scratch_index() as env:
         update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
         repository.run(
             "-c", "core.safecrlf=false", *update, stdin=b"".join(n + b"\0" for n in names), env=env

@@ -32,7 +32,7 @@ def _position(workspace: Workspace, target: Target) -> str:
         return repository.resolve(f"refs/heads/{target.branch}")
     # `commit -a` and `commit PATH` stage into a temporary index, which is gone by the time this is read.
     is_temporary = repository.env.get("GIT_INDEX_FILE", "").endswith(".lock")
-    return "" if is_temporary else f"{repository.resolve('HEAD')} {repository.maybe('write-tree')}"
+    return "" if is_temporary else f"{repository.resolve('HEAD')} {repository.index_tree(or_nothing=True)}"
 
 
 def _name(workspace: Workspace) -> str:

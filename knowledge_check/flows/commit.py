@@ -13,7 +13,7 @@ def staged_tree(repository: Repository) -> str:
     """The tree about to be committed; empty if it adds nothing or a rebase is replaying old work."""
     if any((repository.git_dir / name).exists() for name in ("rebase-merge", "rebase-apply")):
         return ""
-    tree = repository.text("write-tree")
+    tree = repository.index_tree()
     return "" if tree == repository.resolve("HEAD^{tree}") else tree
 
 
@@ -45,7 +45,7 @@ def stage_logs(workspace: Workspace, *, tree_is_settled: bool) -> None:
     if riders := [path for path in waiting if path not in ignored]:
         repository.run("update-index", "--add", "--", *riders)
         if tree_is_settled:
-            settled.settle_tree(history, repository.text("write-tree"), workspace.settings)
+            settled.settle_tree(history, repository.index_tree(), workspace.settings)
 
 
 def _ignored(repository: Repository, paths: list[str]) -> set[str]:

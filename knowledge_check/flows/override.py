@@ -17,7 +17,7 @@ def override(workspace: Workspace, reason: str) -> Outcome:
     """Settles whatever a hook could block next: the working tree, the index, HEAD and a blocked push."""
     repository = workspace.repository
     scopes = [find_scope(workspace, Request())]
-    trees = (repository.maybe("write-tree"), repository.resolve("HEAD"))
+    trees = (repository.index_tree(or_nothing=True), repository.resolve("HEAD"))
     targets = (*(head_target(workspace, tree) for tree in trees if tree), blocked_target(workspace))
     scopes += [read_scope(workspace, target) for target in targets if target]
     main = next((scope for scope in scopes if scope.unsettled.files), scopes[0])

@@ -55,7 +55,7 @@ def find_scope(workspace: Workspace, request: Request) -> Scope:
     repository = workspace.repository
     if request.range:
         return read_scope(workspace, _range_target(workspace, request.range))
-    after, left_out = (repository.text("write-tree"), {}) if request.staged else working_tree(repository)
+    after, left_out = (repository.index_tree(), {}) if request.staged else working_tree(repository)
     if request.base:
         base, tip = repository.commit(request.base), repository.resolve("HEAD")
         target = Target(repository.merge_base(tip, base) or base, after, repository.branch, tip, False)

@@ -116,7 +116,7 @@ def _bullets(lines: Iterable[str]) -> str:
 
 
 def _distinct(values: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(map(one_line, values)))
+    return list(dict.fromkeys(one_line(redact(value)) for value in values))
 
 
 def _prose(text: str) -> str:

@@ -32,6 +32,7 @@ class Statement(NamedTuple):
     rows: list[int]  # where its own tokens are, from 0; nested statements have their own
     defines: bool = False
     ordered: bool = True
+    start: int = 0  # in bytes
 
 
 class Version(NamedTuple):
@@ -73,13 +74,14 @@ class _Reader:
         self._roles: dict[str, str] = {}
 
     def version(self) -> Version:
-        return Version([item for item in self._statements if item.rows], self._declared)
+        in_order = sorted((item for item in self._statements if item.rows), key=lambda item: item.start)
+        return Version(in_order, self._declared)
 
     def read(self, definition: _Definition) -> list[_Definition]:
         """Read one definition and return those nested in it. No recursion: trees can be very deep."""
         inner: list[_Definition] = []
         root, symbol = definition.node, definition.symbol
-        header = Statement(symbol, definition.nesting, [], [], defines=bool(symbol))
+        header = Statement(symbol, definition.nesting, [], [], defines=bool(symbol), start=root.start_byte)
         self._statements.append(header)
         # Each entry: a node (None closes one), its statement, and the kind of its parent.
         stack: list[tuple[Node | None, Statement, str]] = [(root, header, "")]
@@ -127,7 +129,7 @@ class _Reader:
                     entries.append((child, owner, ""))
             elif not (self._outline.docstrings and _is_docstring(child)):
                 ordered = child.type not in self._outline.imports
-                statement = Statement(owner.symbol, nesting, [], [], ordered=ordered)
+                statement = Statement(owner.symbol, nesting, [], [], ordered=ordered, start=child.start_byte)
                 self._statements.append(statement)
                 entries.append((child, statement, ""))
         stack += reversed(entries)

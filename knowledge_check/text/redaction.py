@@ -13,7 +13,9 @@ _SECRET_NAMES = frozenset(
 _SECRET_SUFFIXES = (".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".tfvars", ".tfstate")
 
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
-_PRIVATE_KEY_BODY = rf"{_PRIVATE_KEY}(?:((?s:.){{1,20000}}?)(?=-----END )|((?:\s+[A-Za-z0-9+/=]{{16,}})+))"
+_PRIVATE_KEY_BODY = (
+    rf"{_PRIVATE_KEY}(?:([\w\s+/=\\\"',:.-]{{1,20000}}?)(?=-----END )|((?:\s+[A-Za-z0-9+/=]{{16,}})+))"
+)
 _TOKEN = (
     r"\b(?:sk-[\w-]{20,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}"
     r"|xox[abeprs]-[\w-]{10,}|AIza[\w-]{30,}|(?:npm|hf|whsec)_[A-Za-z0-9]{24,}|[sr]k_(?:live|test)_\w{12,}"
