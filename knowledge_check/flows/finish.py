@@ -50,7 +50,7 @@ def finish(workspace: Workspace, check: Check, quiz: Quiz, sheet: Sheet, answere
         if is_settled:
             settled.settle(history, check.whole.marks)
             checks.start_rest(history, workspace.clock())
-        remember_grades(workspace, sheet.grades)
+        remember_grades(workspace, sheet.grades, check.material.change.after.tree)
         if sheet.result != "ungraded":
             memory.end_batch(
                 history, flawless=not sheet.gaps and not any(grade.void for grade in sheet.grades)

@@ -51,7 +51,8 @@ def answer(workspace: Workspace, quiz_id: str, given: Any) -> Relayed:
     request = Request(**content["request"])
     request = request._replace(outside=Document(*request.outside) if request.outside else None)
     check = standalone_check(workspace, request, read_scope(workspace, Target(*content["target"])))
-    if not check.repeat and questions.shown_since(history, quiz.questions, key):
+    at_stake = workspace.settings.mode == "strict" and not check.repeat
+    if at_stake and questions.shown_since(history, quiz.questions, key):
         raise UsageError(
             "This quiz's answers have been shown since it was asked. Run `knowledge-check ask` again."
         )

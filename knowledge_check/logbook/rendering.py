@@ -49,7 +49,7 @@ def render_grade(number: int, grade: Grade) -> str:
     for title, concepts in (("Covered", grade.covered), ("Missed", grade.missed), ("Key concepts", ungraded)):
         if concepts:
             blocks.append(f"**{title}:** {'; '.join(map(_prose, concepts))}")
-    places = ", ".join(dict.fromkeys(code_span(item.location) for item in question.evidence))
+    places = ", ".join(map(code_span, question.locations))
     blocks.append(f"**Why:** {_prose(question.explanation)} ({places})")
     if dispute := grade.dispute:
         blocks.append(f"**Disputed ({dispute.outcome}):** {_prose(dispute.objection) or 'no reason given'}")

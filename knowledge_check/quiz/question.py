@@ -23,8 +23,12 @@ class Evidence:
 
     @property
     def location(self) -> str:
-        place = f"{self.path}:{self.line}" if self.line else self.path
-        return f"{place} (before the change)" if self.removed else place
+        return _location(self.path, self.removed, [self.line])
+
+
+def _location(path: str, removed: bool, lines: list[int]) -> str:
+    place = f"{path}:{','.join(map(str, lines))}" if all(lines) else path
+    return f"{place} (before the change)" if removed else place
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,14 @@ class Question:
     @property
     def paths(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(item.path for item in self.evidence))
+
+    @property
+    def locations(self) -> list[str]:
+        """One per file, such as `shop/refund.py:9,12`."""
+        lines: dict[tuple[str, bool], set[int]] = {}
+        for item in self.evidence:
+            lines.setdefault((item.path, item.removed), set()).add(item.line)
+        return [_location(*file, sorted(numbers)) for file, numbers in lines.items()]
 
     @property
     def key(self) -> str:

@@ -60,7 +60,7 @@ def show_diff(screen: Screen, change: Change, first: tuple[str, ...] = ()) -> No
     screen.show()
     while files and room > 0:
         file = files.pop(0)
-        lines = file_patch(change, file).split("\n")
+        lines = file_patch(change, file, context=6).split("\n")
         shown = lines[: MOST_DIFF_LINES * 5 if file.path in first else room]
         screen.patch("\n".join(shown))
         if len(lines) > len(shown):

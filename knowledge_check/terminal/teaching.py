@@ -18,6 +18,7 @@ _RESULTS = {
     "gaps-detected": ("Gaps detected", "red"),
     "ungraded": ("Ungraded", "blue"),
 }
+_MOST_QUOTES = 4
 
 
 def teach(screen: Screen, grade: Grade, number: int | None = None) -> None:
@@ -25,21 +26,30 @@ def teach(screen: Screen, grade: Grade, number: int | None = None) -> None:
     mark = Text(f"{screen.glyph(grade.label)} {f'{number}. ' if number else ''}", f"bold {colour}")
     screen.show()
     screen.say(question.prompt, label=mark)
+    _row(screen, "You", f"{grade.answer} ({grade.label})", colour)
+    show_lesson(screen, grade)
+    if grade.dispute:
+        _row(screen, "Dispute", f"{grade.dispute.outcome}. {grade.dispute.reason}".strip(), "yellow")
 
-    def row(label: str, text: str, style: str = "") -> None:
-        screen.say(text, style, label=Text(f"{label:<9}", "dim"), indent=2)
 
-    row("You", f"{grade.answer} ({grade.label})", colour)
+def show_lesson(screen: Screen, grade: Grade) -> None:
+    """The right answer and why; after a miss, the deciding lines too."""
+    question = grade.question
     if question.type != "open" and grade.points != 1:
-        row("Answer", question.key, "green")
+        _row(screen, "Answer", question.key, "green")
     ungraded = question.concepts if grade.points is None else ()
     for label, concepts in (("Covered", grade.covered), ("Missed", grade.missed), ("Concepts", ungraded)):
         if concepts:
-            row(label, "; ".join(concepts))
-    row("Why", question.explanation)
-    row("Where", ", ".join(dict.fromkeys(one_line(item.location) for item in question.evidence)), "dim")
-    if grade.dispute:
-        row("Dispute", f"{grade.dispute.outcome}. {grade.dispute.reason}".strip(), "yellow")
+            _row(screen, label, "; ".join(concepts))
+    _row(screen, "Why", question.explanation)
+    _row(screen, "Where", ", ".join(map(one_line, question.locations)), "dim")
+    for item in list(dict.fromkeys(question.evidence))[:_MOST_QUOTES] if grade.is_gap else ():
+        quote = "\n".join(item.quote.split("\n")[:_MOST_QUOTES])
+        screen.code(item.path, quote, item.line or 1, indent=11 if screen.console.width > 60 else 2)
+
+
+def _row(screen: Screen, label: str, text: str, style: str = "") -> None:
+    screen.say(text, style, label=Text(f"{label:<9}", "dim"), indent=2)
 
 
 def show_score(screen: Screen, sheet: Sheet) -> None:
