@@ -47,6 +47,14 @@ def test_a_file_saved_on_windows_gives_the_same_questions(sandbox):
     assert plan_questions(saved) == plan_questions(material(PLAN))
 
 
+@pytest.mark.parametrize(
+    ("clean", "pasted"), [("- ", "-\u00a0"), ("# ", "#\u00a0"), ("Goals", "\x1b[1mGoals\x1b[0m")]
+)
+def test_pasted_text_gives_the_same_questions(clean, pasted):
+    before, after = (vetted(material(text)) for text in (PLAN, PLAN.replace(clean, pasted)))
+    assert [(q.prompt, q.options) for q in after] == [(q.prompt, q.options) for q in before]
+
+
 def test_a_revision_is_asked_only_about_its_new_lines(sandbox):
     given = committed(sandbox, {PATH: PLAN.replace("- Convert foreign currencies\n", "")}, PLAN)
     assert {question.evidence[0].quote for question in vetted(given)} == {"- Convert foreign currencies"}

@@ -18,6 +18,9 @@ Kind = Literal["root", "heading", "paragraph", "item", "row", "cell"]
 
 LONGEST_BLOCK = 3000  # characters; nothing that long is quoted, and inline parsing is not linear
 
+# Text that was pasted from a web page or a terminal.
+_ODD_SPACE = re.compile(r"[^\S\n\t ]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\ufeff]")
 _BOX = re.compile(r"^\[[ xX>=~-]\]\s+")
 _BOLD_LEAD = re.compile(r"^[^\w*`\[]*(\*\*|__)(?P<label>.+?)\1(?P<rest>.*)$", re.DOTALL)
 _BOLD_TITLE = re.compile(r"(\[.\] )?\*\*[A-Z]\w* ?[\d.]+[a-z]?\s*[:.—–-].+\*\*( *[*_]?\(.*\)[*_]?)?")
@@ -106,7 +109,7 @@ def read_outline(text: str) -> Node:
     from markdown_it.tree import SyntaxTreeNode
 
     fields, body = split_front_matter(text)
-    body = "\n" * (text.count("\n") - body.count("\n")) + body.replace("\r", " ")
+    body = "\n" * (text.count("\n") - body.count("\n")) + _ODD_SPACE.sub(" ", _INVISIBLE.sub("", body))
     root = Node("root", "", 0, 0)
     _add_todos(root, fields.get("todos"), text)
     sections: list[tuple[int, Node]] = [(0, root)]

@@ -8,6 +8,7 @@ from knowledge_check.authors.builtin.plans import phrases
 from knowledge_check.authors.builtin.plans.outline import Node
 from knowledge_check.authors.builtin.plans.plan import Plan
 from knowledge_check.quiz.question import EXPLAIN, Question
+from knowledge_check.text.escaping import plural
 
 # The parts most worth explaining come first.
 _SIGNIFICANT = (
@@ -24,11 +25,11 @@ def brief(plans: list[Plan]) -> str:
     minutes = max(1, round(sum(len(plan.document.text.split()) for plan in plans) / 200))
     sentences = [f"This check is about {first.name}, in {first.document.path}."]
     if others:
-        sentences.append(f"It also covers {len(others)} more plan document{'s' * (len(others) > 1)}.")
+        sentences.append(f"It also covers {plural(len(others), 'more document')}.")
     if all(plan.is_revision for plan in plans):
         sentences.append("Only the parts that are new since the last version are asked about.")
     else:
-        sentences.append(f"Reading it all takes about {minutes} minute{'s' * (minutes > 1)}.")
+        sentences.append(f"Reading it all takes about {plural(minutes, 'minute')}.")
     return " ".join(sentences)
 
 
