@@ -30,6 +30,7 @@ class Surroundings(NamedTuple):
     callers: tuple[Located, ...]
     tests: tuple[Located, ...]
     namesakes: int  # other functions of this name, among the files that were read
+    in_test_file: bool  # the name occurs in one, if only in an import
     complete: bool  # every file that holds the name was read
 
 
@@ -82,7 +83,7 @@ def _fitting(texts: Mapping[str, str], characters: int) -> dict[str, str]:
 def _holders(path: str, text: str, names: Iterable[str]) -> dict[str, list[Function]]:
     """For each name, the innermost functions whose text holds it."""
     rows = text.split("\n")
-    lines = {name: _lines_naming(name, rows) for name in names if name in text}
+    lines = {name: found for name in names if name in text and (found := _lines_naming(name, rows))}
     functions = functions_in(path, text, {line for found in lines.values() for line in found})
     holders: dict[str, list[Function]] = {}
     for name, found in lines.items():
@@ -105,14 +106,16 @@ def _gather(
     callers, tests, namesakes = [], [], 0
     for path, by_name in holders.items():
         for function in by_name.get(name, ()) if _language(path) == _language(changed.path) else ():
-            if (located := Located(path, function)) == changed:
+            located = Located(path, function)
+            if path == changed.path and function.first_line == changed.function.first_line:
                 continue
             namesakes += function.name == name
             if function.is_test or is_test(path):
                 tests.append(located)
             elif name in function.calls:
                 callers.append(located)
-    return Surroundings(changed, tuple(callers), tuple(tests), namesakes, complete)
+    in_test_file = any(is_test(path) and name in by_name for path, by_name in holders.items())
+    return Surroundings(changed, tuple(callers), tuple(tests), namesakes, in_test_file, complete)
 
 
 def _language(path: str) -> str:

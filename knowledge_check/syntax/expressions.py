@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import reduce
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from knowledge_check.syntax.steps import Constant, Kind, Step, constant, dotted, is_path, mentions
@@ -78,7 +79,7 @@ class Expressions:
 
     def _binary(self, node: Node) -> Step:
         sides = children(node)
-        signs = [self._operator(node, left, right) for left, right in zip(sides, sides[1:], strict=False)]
+        signs = [self._operator(node, left, right) for left, right in pairwise(sides)]
         if len(signs) == 1 and signs[0] in _LOGIC:
             return self.step(_LOGIC[signs[0]], node, *map(self.lower, sides))
         if signs in (["in"], ["not in"]):

@@ -5,40 +5,62 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 
+from knowledge_check.authors.builtin.failures import guarded_calls
+from knowledge_check.authors.builtin.families.boundary import boundary_questions
+from knowledge_check.authors.builtin.families.cases import case_questions
+from knowledge_check.authors.builtin.families.effects import effect_questions
 from knowledge_check.authors.builtin.families.outcome import outcome_questions
+from knowledge_check.authors.builtin.families.reach import reach_questions
 from knowledge_check.authors.builtin.families.shift import shift_questions
 from knowledge_check.authors.builtin.outcomes import Outcomes
 from knowledge_check.authors.builtin.ranking import ranked
 from knowledge_check.authors.builtin.scene import Candidate, Scene
-from knowledge_check.authors.builtin.tracing.behaviour import Behaviour, Budget, explore
-from knowledge_check.authors.builtin.tracing.stretches import places, stretches
+from knowledge_check.authors.builtin.tracing.behaviour import Budget
+from knowledge_check.authors.builtin.tracing.stretches import decides, places, stretches
 from knowledge_check.authors.builtin.units import Unit, changed_units
 from knowledge_check.authors.port import Material
 from knowledge_check.quiz.question import Question
+from knowledge_check.syntax.steps import EXITS
 
 RUNS = 3000  # of the tracer, for the whole change
 RUNS_PER_FUNCTION = 600
 
 
 def code_questions(material: Material) -> list[Question]:
-    return ranked(candidates(material), material)
-
-
-def candidates(material: Material) -> Iterator[Candidate]:
     rng = random.Random(material.seed)
+    units = list(changed_units(material.change))
+    candidates: list[Candidate] = []
     left = RUNS
-    for unit in changed_units(material.change):
+    for unit in units:
         budget = Budget(allowed := min(left, RUNS_PER_FUNCTION))
-        yield from _behavioural(unit, budget, rng)
+        candidates += _behavioural(unit, budget, rng)
         left -= allowed - max(budget.runs, 0)
+    candidates += reach_questions(material, units, rng)
+    return ranked(candidates, material)
+
+
+def _views(scene: Scene) -> Iterator[Outcomes]:
+    """By how the paths leave; and by what they do, where that tells more of them apart."""
+    if len((endings := Outcomes(scene)).all) > 1:
+        yield endings
+    actions = Outcomes(scene, by_action=True)
+    leaving = [step for step in scene.stretch.steps if decides(step)][:-1]
+    if len(actions.all) > len(endings.all) and not any(
+        s.kind in EXITS for top in leaving for s in top.walk()
+    ):
+        yield actions
 
 
 def _behavioural(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[Candidate]:
     yield from shift_questions(unit, budget, rng)
     changed = unit.now.changed
-    found = [stretch for place in places(unit.now.body, changed) for stretch in stretches(place, changed)]
-    for stretch in found:
-        (paths,), tests = explore([stretch.steps], unit.setting, budget)
-        if len(paths) > 1:
-            scene = Scene(unit, Behaviour(unit.now.body, stretch, unit.setting, paths, tests), rng)
-            yield from outcome_questions(scene, Outcomes(scene))
+    blocks = list(places(unit.now.body, changed))
+    for stretch in (stretch for place in blocks for stretch in stretches(place, changed)):
+        setting = unit.setting._replace(failing=guarded_calls(stretch.steps, unit))
+        scene = Scene.of(unit, stretch, setting, budget, rng)
+        if len(scene.behaviour.paths) > 1:
+            for outcomes in _views(scene):
+                for family in (outcome_questions, boundary_questions, case_questions):
+                    yield from family(scene, outcomes)
+    for place in blocks:
+        yield from effect_questions(unit, place, budget, rng)

@@ -12,17 +12,15 @@ from knowledge_check.authors.builtin.scene import Scene
 from knowledge_check.authors.builtin.tracing.facts import Facts
 from knowledge_check.authors.builtin.tracing.machine import Event, Trace
 from knowledge_check.authors.builtin.tracing.memory import Held
+from knowledge_check.authors.builtin.tracing.stretches import decides
 from knowledge_check.syntax.functions import last_name
-from knowledge_check.syntax.steps import Step
+from knowledge_check.syntax.steps import Step, mentions
 
 
 class Outcome(NamedTuple):
     phrase: str  # such as "returns `None`"
-    event: Event | None = None  # none where the path only goes on
-
-    @property
-    def kind(self) -> str:
-        return self.event.step.kind if self.event else "onward"
+    kind: str  # the kind of its step, or "onward" where the path only goes on
+    event: Event | None = None
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -34,12 +32,15 @@ class Outcome(NamedTuple):
 
 
 class Outcomes:
-    def __init__(self, scene: Scene) -> None:
+    """A path comes to the way that it leaves, or with `by_action` to the thing that it does and others do not."""
+
+    def __init__(self, scene: Scene, by_action: bool = False) -> None:
         self._scene = scene
+        self.by_action = by_action
         known = [path for path in scene.behaviour.paths if path.known]
         self._actions = {path: self._actions_of(path) for path in known}
         self._shared = Counter(p for found in self._actions.values() for p in {item.phrase for item in found})
-        self._of = {path: self._telling(path) for path in known}
+        self._of = {path: self._telling(path) if by_action else self._ending(path) for path in known}
         self.all = list({item.phrase: item for item in self._of.values() if item}.values())
 
     def of(self, path: Trace) -> Outcome | None:
@@ -55,77 +56,70 @@ class Outcomes:
         return [item for item in pool if not any(self._may_happen(item, path, supposed) for path in paths)]
 
     def alternatives(self) -> list[Outcome]:
-        """What the code might as well have done."""
-        flow, place = self._scene.flow, self._scene.stretch.place
-        kinds = {item.kind for item in self.all}
-        phrases = []
-        if place.in_loop:
-            phrases += ["leaves the loop"] + ["skips to the loop's next pass"] * (place.ends != "pass")
+        """Other ways in which the code might as well have left, the likeliest first."""
+        flow, kinds = self._scene.flow, {item.kind for item in self.all}
+        returns = [step for step in self._scene.unit.now.body.walk() if step.kind == "return"]
+        events = [Event(step, Held(step.parts[0].text)) for step in returns if step.parts]
+        found = [self._outcome(event) for event in events if event.step.parts[0].constant]
+        if self._scene.stretch.place.in_loop and kinds & {"break", "continue", "raise"}:
+            found[:0] = [Outcome(wording.FIXED[kind], kind) for kind in ("break", "continue")]
         if flow.raises and "raise" not in kinds:
-            phrases.append(f"{flow.raises} an error")
-        if flow.error_value and any(re.search(flow.error_value, s.parts[0].text) for s in self._returns()):
-            phrases.append("returns an error")
-        elsewhere = [
-            Event(step, Held(step.parts[0].text)) for step in self._returns() if step.parts[0].constant
-        ]
-        found = [Outcome(wording.action(event, flow), event) for event in elsewhere]
-        if "raise" in kinds and "return" not in kinds and not found:
-            phrases.append("returns early")
-        found += [Outcome(phrase) for phrase in phrases]
-        return [
-            item
-            for item in {item.phrase: item for item in found}.values()
-            if item.phrase not in self._shared and item.phrase
-        ]
+            found.append(Outcome(f"{flow.raises} an error", "raise"))
+        found += [self._outcome(event) for event in events if wording.is_error(event, flow)][:1]
+        if "return" not in kinds and (flow.falsy != "false" or not events):
+            found.append(Outcome(f"returns `{flow.words[2]}`" if events else "returns early", "return"))
+        unique = {item.phrase: item for item in found if item.phrase}
+        return [item for item in unique.values() if item.phrase not in self._shared]
 
-    def _returns(self) -> list[Step]:
-        return [step for step in self._scene.unit.now.body.walk() if step.kind == "return" and step.parts]
+    def _outcome(self, event: Event) -> Outcome:
+        return Outcome(wording.action(event, self._scene.flow), event.step.kind, event)
 
     def _actions_of(self, path: Trace) -> list[Outcome]:
-        events = [*path.events, *([path.exit] if path.exit else [])]
-        found = [Outcome(wording.action(event, self._scene.flow), event) for event in events]
+        events = [event for event in path.events if event.step.kind != "assign" or self._lasts(event.step)]
+        found = map(self._outcome, [*events, *([path.exit] if path.exit else [])])
         return [item for item in found if item.phrase]
 
-    def _telling(self, path: Trace) -> Outcome | None:
-        """The action that fewest other paths share; an exit before others, then the first."""
-        actions = [item for item in self._actions[path] if self._shared[item.phrase] < len(self._actions)]
-        if path.exit and not any(item.event is path.exit for item in self._actions[path]):
-            return None  # its exit has no short form
-        if not actions:
-            return self._onward(path)
+    def _lasts(self, assignment: Step) -> bool:
+        """Whether it decides a field, or a variable that is still in use after its branch."""
+        scene = self._scene
+        if assignment in scene.stretch.steps or re.search(r"[.\[@]|->", assignment.name):
+            return True
+        top = next((step for step in scene.stretch.steps if assignment.line in step.lines), assignment)
+        after = " ".join(scene.unit.now.rows[top.last : scene.unit.lines[-1]][:60])
+        return not assignment.declares and any(name in mentions(after) for name in assignment.writes)
 
-        def rank(item: Outcome) -> tuple[bool, int, bool, bool]:
-            is_exit = item.event is path.exit
-            is_early = is_exit and item.steps[0] not in self._scene.stretch.steps
-            is_declared = item.kind == "assign" and item.steps[0].declares
-            return not is_early, self._shared[item.phrase], not is_exit, is_declared
-
-        best = min(actions, key=rank)
-        is_local = best.steps[0] in self._scene.stretch.steps and best.kind == "assign"
-        return self._onward(path) or best if is_local and not path.exit else best
-
-    def _onward(self, path: Trace) -> Outcome | None:
+    def _ending(self, path: Trace) -> Outcome | None:
+        if path.exit:
+            return next((item for item in self._actions[path] if item.event is path.exit), None)
         stretch = self._scene.stretch
-        if path.exit or any(
-            wording.action(e, self._scene.flow) == ""
-            and e.step.kind == "call"
-            and not wording.is_logging(e.step.name)
-            for e in path.events
-        ):
+        deciding = [step for step in stretch.steps if decides(step)] or stretch.steps
+        after = stretch.place.block.parts[stretch.place.block.parts.index(deciding[-1]) + 1 :]
+        if following := next((step for step in after if step.kind != "nothing"), None):
+            return Outcome(f"carries on to line {following.line}", "onward")
+        endings = {"function": "carries on to its end", "pass": "carries on to the end of this pass"}
+        return Outcome(endings.get(stretch.place.ends, f"carries on past line {deciding[-1].last}"), "onward")
+
+    def _telling(self, path: Trace) -> Outcome | None:
+        """An early exit, or else the first of the actions that fewest other paths share."""
+        if path.exit and path.exit.step not in self._scene.stretch.steps:
+            return self._ending(path)
+        actions = [item for item in self._actions[path] if self._shared[item.phrase] < len(self._actions)]
+        own = [item for item in actions if not self._is_unconditional(item)]
+        if own:
+            return min(own, key=lambda item: self._shared[item.phrase])
+        unnamed = (event for event in path.events if event.step not in self._scene.stretch.steps)
+        if any(not wording.is_logging(event.step.name) for event in unnamed):
             return None
-        deciding = [
-            step for step in stretch.steps if any(s is d for d, _ in path.decisions for s in step.walk())
-        ]
-        after = [
-            s
-            for s in stretch.place.block.parts
-            if deciding and s.line > deciding[-1].last and s.kind != "nothing"
-        ]
-        later = [s for s in after if s in stretch.steps and s.kind in ("if", "try", "switch")]
-        if after and not later:
-            return Outcome(f"goes straight on to line {after[0].line}")
-        endings = {"function": "finishes, doing nothing more", "pass": "skips to the loop's next pass"}
-        return Outcome(endings.get(stretch.place.ends) or f"does nothing more up to line {stretch.lines[-1]}")
+        first = next(step for step in self._scene.stretch.steps if decides(step))
+        last = max(step.last for step in self._scene.stretch.steps if decides(step))
+        return (
+            Outcome(f"does nothing in lines {first.line}-{last}", "onward")
+            if first.kind in ("if", "switch")
+            else None
+        )
+
+    def _is_unconditional(self, item: Outcome) -> bool:
+        return item.steps[0] in self._scene.stretch.steps and not decides(item.steps[0])
 
     def _may_happen(self, item: Outcome, path: Trace, supposed: Facts) -> bool:
         own, flow = self._of[path], self._scene.flow
@@ -133,43 +127,56 @@ class Outcomes:
         for event in [*path.events, *([path.exit] if path.exit else [])]:
             if event.step.parts:  # as it is written, as well as by its value
                 done.append(wording.action(Event(event.step, Held(event.step.parts[0].text)), flow))
-        if _canonical(item.phrase, supposed) in {_canonical(phrase, supposed) for phrase in done}:
+        phrase = _canonical(item.phrase, supposed)
+        if not own or any(wording.may_coincide(phrase, _canonical(other, supposed)) for other in done):
             return True
         if item.kind == "call":
-            return any(last_name(item.steps[0].name) in text for text in path.code)
-        if item.phrase.startswith("goes straight on") or item.phrase.startswith(("does nothing", "finishes")):
-            return own is None or own.kind == "onward" or not self._is_conditional(own, path)
-        leaves = path.exit.step.kind if path.exit else self._scene.stretch.place.ends
-        if item.phrase == "skips to the loop's next pass":
-            return leaves in ("pass", "")
-        if item.phrase == "leaves the loop":
-            return leaves in ("return", "raise", "goto", "stop") and not (own and own.kind == leaves)
-        if item.phrase == "returns early" or item.phrase in (
-            f"returns `{flow.words[2]}`",
-            "returns `undefined`",
-        ):
-            returned = path.exit.held if path.exit else None
-            is_plain = returned is None or (
-                returned.constant is not None and returned.constant.type == "null"
-            )
-            return leaves == "function" or (
-                leaves == "return" and (is_plain or item.phrase == "returns early")
-            )
-        if item.phrase.endswith(" an error"):
-            return leaves == "raise"
-        return self._same_value(item, path, supposed)
+            return any(f"{last_name(item.steps[0].name)}(" in text for text in path.code)
+        if path.exit:
+            return self._same_exit(item, path.exit) or self._same_value(item, path, supposed)
+        return self._comes_later(item) or self._same_value(item, path, supposed)
 
-    def _is_conditional(self, own: Outcome, path: Trace) -> bool:
-        return own.steps[0] not in self._scene.stretch.steps
+    def _comes_later(self, item: Outcome) -> bool:
+        """Whether a path that has not left yet might still leave in this way."""
+        scene = self._scene
+        if item.kind == "continue" or item.phrase == "returns early":
+            return not scene.stretch.following and not any(s.kind == "call" for s in scene.stretch.steps[-1:])
+        later = (step for step in scene.unit.now.body.walk() if step.line > scene.stretch.lines[-1])
+        events = [
+            Event(step, Held(step.parts[0].text) if step.parts else None)
+            for step in later
+            if step.kind == item.kind
+        ]
+        is_null = item.phrase in (f"returns `{scene.flow.words[2]}`", "returns `undefined`")
+        return (is_null and not events) or any(self._outcome(event).phrase == item.phrase for event in events)
+
+    def _same_exit(self, item: Outcome, left: Event) -> bool:
+        flow, kind = self._scene.flow, left.step.kind
+        if item.kind == "break":
+            return kind in ("return", "raise", "goto", "stop")
+        if item.kind == kind == "raise":
+            types = {left.step.name, item.steps[0].name if item.event else ""}
+            return len(types) < 2 or not types.isdisjoint({"", "Error", *flow.catch_all} - {flow.stray})
+        if item.kind == kind == "return":
+            phrases = [item.phrase, wording.action(left, flow)]
+            blanks = (f"returns `{flow.words[2]}`", "returns `undefined`")
+            is_vague = "returns an error" in phrases and all(re.search("(?i)err|fail", p) for p in phrases)
+            return is_vague or "returns early" in phrases or all(phrase in blanks for phrase in phrases)
+        return False
 
     def _same_value(self, item: Outcome, path: Trace, supposed: Facts) -> bool:
         """`return found`, where `found` is supposed false, is also "returns `false`"."""
         vague = {subject for subject, value in supposed.items() if not value.text and subject.form != "pair"}
         theirs = item.event.held if item.event else None
         for action in self._actions[path]:
-            ours = action.event.held if action.event else None
-            if ours and theirs and action.kind == item.kind:
-                if (ours.subject in vague and theirs.constant) or (theirs.subject in vague and ours.constant):
+            ours = action.event.held if action.event and action.kind == item.kind else None
+            for one, other in ((ours, theirs), (theirs, ours)) if ours and theirs else ():
+                is_constant = other.constant or other.text in self._scene.flow.words
+                if (
+                    is_constant
+                    and (one.subject in vague or other.text in self._scene.flow.words[:2])
+                    and not one.constant
+                ):
                     return True
         return False
 
@@ -177,13 +184,8 @@ class Outcomes:
 def _canonical(phrase: str, supposed: Facts) -> str:
     """With each thing that the facts make equal to another written as that other."""
     for subject, value in supposed.items():
-        equal = (
-            subject.other
-            if subject.form == "pair" and value.value == 0
-            else value.text * (subject.form != "pair")
-        )
+        equal = value.text if subject.form != "pair" else subject.other if value.value == 0 else ""
         if equal and subject.name in phrase:
-            phrase = re.sub(
-                rf"(?<![\w.]){re.escape(subject.name)}(?![\w.(])", equal.replace("\\", "\\\\"), phrase
-            )
+            name = rf"(?<![\w.]){re.escape(subject.name)}(?![\w.(])"
+            phrase = re.sub(name, equal.replace("\\", "\\\\"), phrase)
     return phrase.replace("'", '"')

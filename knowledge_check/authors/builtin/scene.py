@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from knowledge_check.authors.builtin import wording
 from knowledge_check.authors.builtin.tracing import facts
-from knowledge_check.authors.builtin.tracing.behaviour import Behaviour
+from knowledge_check.authors.builtin.tracing.behaviour import Behaviour, Budget, explore
 from knowledge_check.authors.builtin.tracing.facts import Facts
-from knowledge_check.authors.builtin.tracing.machine import Trace
+from knowledge_check.authors.builtin.tracing.machine import Setting, Trace
+from knowledge_check.authors.builtin.tracing.stretches import Stretch
 from knowledge_check.authors.builtin.units import Unit
 from knowledge_check.authors.builtin.wording import code
 from knowledge_check.quiz.question import Excerpt, Question
@@ -33,6 +34,11 @@ class Scene:
         self.flow = behaviour.setting.flow
         self.rng = rng
 
+    @classmethod
+    def of(cls, unit: Unit, stretch: Stretch, setting: Setting, budget: Budget, rng: random.Random) -> Scene:
+        (paths,), tests = explore([stretch.steps], setting, budget)
+        return cls(unit, Behaviour(unit.now.body, stretch, setting, paths, tests), rng)
+
     @cached_property
     def arrival(self) -> str:
         """Where the scenario starts."""
@@ -49,20 +55,35 @@ class Scene:
         where = f"{who} reaches line {self.stretch.lines[0]} of {file}"
         return f"{where}, in one pass of its loop." if self.stretch.place.in_loop else f"{where}."
 
-    def premise(self, supposed: Facts, *more: str, shuffle: bool = False) -> str:
+    def premise(self, supposed: Facts, *, shuffle: bool = False) -> str:
         """The start and the facts; empty if they cannot hold together, or be put briefly."""
         phrases = wording.suppositions(self.behaviour, supposed)
         if (supposed and not phrases) or not self.behaviour.is_possible(supposed):
             return ""
         if shuffle:
             self.rng.shuffle(phrases)
-        phrases = [*more, *phrases]
         if not phrases:
             return self.arrival
-        fails = bool(more) or any(facts.is_failure(*fact) for fact in supposed.items())
-        may_fail = any(s.form == "error" for s in self.behaviour.tests if s not in supposed) or fails
+        fails = any(facts.is_failure(*fact) for fact in supposed.items())
+        may_fail = any(
+            s.form == "error" and s not in supposed for p in self.behaviour.under(supposed) for s in p.facts
+        )
         caveat = f" {'Nothing else' if fails else 'No call'} fails." if may_fail else ""
         return f"{self.arrival} Suppose {wording.listed(phrases)}.{caveat}"
+
+    def scenarios(self, observe: Callable[[Trace], Hashable]) -> list[tuple[Trace, Facts]]:
+        """For each path, the few facts that settle what is observed on it."""
+        found = {}
+        for path in self.behaviour.paths:
+            if (
+                path.known
+                and observe(path)
+                and sum(not facts.is_quiet(*fact) for fact in path.facts.items()) <= 5
+            ):
+                supposed = self.behaviour.fewest(path, observe)
+                if 0 < len(supposed) <= wording.MOST_FACTS and self.behaviour.outcome(supposed, observe):
+                    found[frozenset(supposed.items())] = path, supposed
+        return list(found.values())
 
     def turning_points(self, path: Trace, supposed: Facts) -> list[Step]:
         """Where the path tests the facts."""
@@ -71,7 +92,9 @@ class Scene:
     def reasons(self, path: Trace, tested: Sequence[Step]) -> str:
         """How the path's conditions came out, such as "`n > 3` on line 4 is false"."""
         lines = {step.line for step in tested}
-        told = []
+        told = [f"the handler on line {handler.line} catches the error" for handler in path.handlers] or [
+            "no handler here catches the error"
+        ] * bool(path.exit and path.exit.held and path.exit.step.kind == "raise")
         for condition, truth in path.decisions:
             if lines.intersection(condition.lines):
                 shown = wording.brief(condition.text, 70)

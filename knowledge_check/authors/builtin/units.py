@@ -35,6 +35,8 @@ class Unit(NamedTuple):
     setting: Setting
     now: Version
     before: Version | None
+    is_nested: bool
+    qualified_name: str
 
     def evidence(self, *steps: Step) -> tuple[Evidence, ...]:
         lines = dict.fromkeys(step.line for step in steps)
@@ -118,7 +120,17 @@ class _Versions:
         ):
             name = f"{definition.owners[-1]}.{name}"
         now = Version(body, self._rows, self._file.added_lines)
-        return Unit(self._file.path, name, not definition.name, lines, self._setting, now, before)
+        return Unit(
+            self._file.path,
+            name,
+            not definition.name,
+            lines,
+            self._setting,
+            now,
+            before,
+            definition.nested,
+            definition.qualified_name,
+        )
 
     def _before(self, definition: Definition) -> Version | None:
         """The one function that had this name, or among namesakes this first line."""

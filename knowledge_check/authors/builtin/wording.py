@@ -15,14 +15,20 @@ from knowledge_check.syntax.language import Flow
 LONGEST_CODE = 44
 LONGEST_SUBJECT = 64
 MOST_FACTS = 3
+ESCAPES = "passes the error on to its caller"
+FIXED = {"break": "leaves the loop", "continue": "skips to the loop's next pass"}
 
 _MESSAGE = r"""(?:\b[fr]|\$)?(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)"""
+_GROUP = r"(?<=[\w>!\])])(?: (?=\{))?[(\[{]((?:[^()\[\]{}]|[(\[{][^()\[\]{}]*[)\]}])*)[)\]}]"
 _LOGS = (
     r"(?i)(^|[._:>])_?(log|logger|logging|console|tracing|warnings|slog|std(err|out))(\(\))?(\.|::|->)"
     r"|^(e?print|fmt\.F?print|f?printf|puts|warn|debug|trace|info|error!|log)|\blog_?[a-z]|\.(debug|info|warn\w*)$"
 )
 _CHECKS = r"(?i)assert|^(len|str|int|bool|isinstance|getattr|make|super)$"
-_YES_OR_NO = r"(?i)(^|[._>(])(is|has|can|should|use|allow|enable|was|needs?|must)[_a-z]|\?$|ed$|^ok$| in |instanceof|isinstance|\.(starts?_?with|ends?_?with|includes|contains|test|some|every|exists)\("
+_YES_OR_NO = (
+    r"(?i)(^|[._>(])(is|has|can|should|use|allow|enable|was|needs?|must)[_a-z]|\?$|^ok$| in |instanceof"
+    r"|\.(starts?_?with|ends?_?with|includes|contains|test|some|every|exists)\(|^(any|all|callable)\("
+)
 
 
 def code(text: str) -> str:
@@ -31,17 +37,31 @@ def code(text: str) -> str:
 
 def brief(text: str, longest: int = LONGEST_CODE) -> str:
     """Code with its messages hidden and, if it is long, the inside of its brackets. Empty if still long."""
-    text = re.sub(_MESSAGE, lambda m: '"…"' if " " in m[0][2:-2] or m[0][0] == "`" else m[0], text)
-    text = re.sub(r"(?<=[(\[]) | (?=[)\].])|, ?(?=[)\]])", "", text)
+    text = re.sub(
+        _MESSAGE, lambda found: '"…"' if found[0].count(" ") > 1 else found[0].replace("`", '"'), text
+    )
+    text = re.sub(r"(?<=[(\[]) | (?=[)\]]|\.\w)|, ?(?=[)\]])", "", text).replace('("…")', "(…)")
     while len(text) > longest:
-        groups = [
-            m for m in re.finditer(r"[(\[{]((?:[^()\[\]{}]|[(\[{]…?[)\]}])*)[)\]}]", text) if len(m[1]) > 1
-        ]
+        groups = [group for group in re.finditer(_GROUP, text) if len(group[1]) > 1]
         if not groups:
             return ""
         widest = max(groups, key=lambda group: len(group[1]))
         text = f"{text[: widest.start(1)]}…{text[widest.end(1) :]}"
-    return "" if "`" in text or re.search(r"//|/\*| # ", text) else text
+    is_unreadable = text.count("…") > 1 or not re.search(r"\w.*…|^[^…]*$", text)
+    return "" if is_unreadable or re.search(r"`|//|/\* | # |=> ", text) else text
+
+
+def may_coincide(phrase: str, other: str) -> bool:
+    """Whether two phrases could be the same once what `brief` hid is put back."""
+    pairs = ((phrase, other), (other, phrase))
+    return phrase == other or any(
+        "…" in a and b.startswith(a.partition("…")[0].rstrip('"')) for a, b in pairs
+    )
+
+
+def infinitive(phrase: str) -> str:
+    verb, _, rest = phrase.partition(" ")
+    return f"{'pass' if verb == 'passes' else verb[:-1]} {rest}"
 
 
 def listed(phrases: Sequence[str], word: str = "and") -> str:
@@ -64,6 +84,8 @@ def is_error(event: Event, flow: Flow) -> bool:
 def action(event: Event, flow: Flow) -> str:
     """What the function does, such as "returns `None`". Empty for what is minor or has no short form."""
     step, held = event
+    if step.kind == "raise" and (held or step.text.rstrip(";") in ("raise", "throw")):
+        return ESCAPES
     if step.kind == "raise":
         return f"{flow.raises} {code(step.name)}" if step.name else f"{flow.raises} an error"
     if step.kind == "return":
@@ -73,17 +95,13 @@ def action(event: Event, flow: Flow) -> str:
     if step.kind == "call":
         is_minor = is_logging(step.name) or re.search(_CHECKS, last_name(step.name))
         return "" if is_minor else _with("calls", step.text)
-    if step.kind == "assign" and held and not (held.source and step.declares):
+    if step.kind == "assign" and held:
         target = brief(step.name, 30)
         return _with(f"sets {code(target)} to", held.text) if target and target != held.text else ""
     if step.kind in ("bind", "defer"):
         return _with("runs", step.text.rstrip(";"))
-    fixed = {
-        "break": "leaves the loop",
-        "continue": "skips to the loop's next pass",
-        "goto": f"jumps to {code(step.name)}",
-    }
-    return f"aborts with {code(step.name)}" if step.kind == "stop" else fixed.get(step.kind, "")
+    named = {"goto": f"jumps to {code(step.name)}", "stop": f"aborts with {code(step.name)}"}
+    return (FIXED | named).get(step.kind, "")
 
 
 def suppositions(behaviour: Behaviour, supposed: Facts) -> list[str]:
@@ -114,6 +132,11 @@ def _fact(behaviour: Behaviour, subject: Subject, value: Value) -> str:
     name = brief(subject.name, LONGEST_SUBJECT)
     if subject.form == "error":
         call = brief(subject.origin)
+        if value.type == "exception":
+            return (
+                call
+                and f"{code(call)} {behaviour.setting.flow.raises} {code(value.text) if value.text else 'an error'}"
+            )
         is_plain = value.type == "set" or value.text == "Err(…)"
         return call and f"{code(call)} " + ("fails" if is_plain else f"returns {code(value.text)}")
     if subject.form == "pair":
@@ -127,7 +150,8 @@ def _fact(behaviour: Behaviour, subject: Subject, value: Value) -> str:
     state = _state(behaviour, subject, value)
     if not name or not state or "`" in value.text:
         return ""
-    return f"{code(name)} {'returns' if subject.form == 'result' and value.text else 'is'} {state}"
+    is_call = subject.form == "result" and value.text and not facts.is_size(subject)
+    return f"{code(name)} {'returns' if is_call else 'is'} {state}"
 
 
 def _comparison(left: str, right: str, value: Value) -> str:
@@ -148,12 +172,15 @@ def _state(behaviour: Behaviour, subject: Subject, value: Value) -> str:
         asks = any(test.sign in ("<", ">=") or float(test.against.value) < 0 for test in numeric)
         return "" if value.type == "number" and float(value.value) < 0 and not asks else code(value.text)
     others = [other for other in behaviour.values(subject) if other.text]
-    is_boolean = flow.falsy == "false" or re.search(_YES_OR_NO, subject.name)
+    is_boolean = flow.falsy == "false" or subject.name.endswith("ok") or re.search(_YES_OR_NO, subject.name)
     words = (
         ("true", "false") if is_boolean else ("non-zero", "zero") if not flow.raises else ("truthy", "falsy")
     )
     if value == facts.EMPTY:
-        return "" if any(not other.value or other.type == "null" for other in others) else words[1]
+        falsy = [other for other in others if not other.value or other.type == "null"]
+        if [other.type for other in falsy] == ["null"] and flow.falsy == "zero" and flow.raises:
+            return f"falsy but not {code(falsy[0].text)}"
+        return "" if falsy else words[1]
     tests_truth = any(test.sign == "truth" for test in tests)
     excluded = [
         code(other.text) for other in others if not tests_truth or (other.value and other.type != "null")

@@ -1,4 +1,4 @@
-"""How much a question is likely to matter. Only the order, and ranking's cut-off, give the numbers meaning."""
+"""How much a question is likely to matter: the numbers only set an order and a cut-off."""
 
 from __future__ import annotations
 
@@ -19,16 +19,18 @@ def of_scenario(scene: Scene, supposed: Facts, tested: Sequence[Step]) -> float:
     worth = (0.0, 0.0, 0.5, 0.0)[len(supposed)]
     worth += any(facts.is_boundary(value, tests[subject]) for subject, value in supposed.items())
     worth += any(facts.Test("zero", value) in tests[subject] for subject, value in supposed.items())
-    worth += sum(map(scene.unit.is_new, tested)) / max(len(tested), 1) - 1
+    worth -= 0.7 * sum(not scene.unit.is_new(step) for step in tested)
     words = " ".join(wording.suppositions(scene.behaviour, supposed))
-    return worth - max(0, len(words) - 90) / 60 - 0.4 * len(re.findall("…|none of the|neither", words))
+    return (
+        worth - max(0, len(words) - 90) / 60 - 0.4 * len(re.findall("…|none of|compared with|neither", words))
+    )
 
 
 def of_outcome(
     scene: Scene, supposed: Facts, tested: Sequence[Step], key: Outcome, lost: Outcome | None
 ) -> float:
-    worth = 2 + of_scenario(scene, supposed, tested) + (1 if lost else 0)
-    is_error = bool(key.event and wording.is_error(key.event, scene.flow))
+    worth = 2 + of_scenario(scene, supposed, tested) + (0.8 if lost else 0)
+    is_error = key.kind == "return" and bool(re.search("(?i)err", key.phrase))
     if any(facts.is_failure(*fact) for fact in supposed.items()):
         return worth + (-2 if is_error else 1.5)  # passing an error on is what everyone expects
     return worth + {"onward": -0.7, "assign": -0.3, "bind": -0.7}.get(key.kind, 0)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from knowledge_check.authors.builtin import wording, worth
 from knowledge_check.authors.builtin.outcomes import Outcome, Outcomes
@@ -16,7 +18,7 @@ MOST_SCENARIOS = 10  # of each kind, in one scene
 
 
 def outcome_questions(scene: Scene, outcomes: Outcomes) -> Iterator[Candidate]:
-    scenarios = _scenarios(scene, outcomes)
+    scenarios = scene.scenarios(outcomes.phrase)
     for path, supposed in scenarios[:MOST_SCENARIOS]:
         yield from _question(scene, outcomes, path, supposed)
     contests = [
@@ -29,21 +31,15 @@ def outcome_questions(scene: Scene, outcomes: Outcomes) -> Iterator[Candidate]:
         yield from _question(scene, outcomes, path, supposed, rival)
 
 
-def _scenarios(scene: Scene, outcomes: Outcomes) -> list[tuple[Trace, Facts]]:
-    found = {}
-    for path in scene.behaviour.paths:
-        if outcomes.of(path) and len(path.facts) <= 6:
-            supposed = scene.behaviour.fewest(path, outcomes.phrase)
-            if 0 < len(supposed) <= wording.MOST_FACTS:
-                found[frozenset(supposed.items())] = path, supposed
-    return list(found.values())
-
-
 def _also_holding(outcomes: Outcomes, path: Trace, supposed: Facts, rival: Trace, theirs: Facts) -> Facts:
     """The facts that would have led to the rival's outcome, had an earlier test not settled it."""
     extra = {subject: value for subject, value in theirs.items() if subject not in path.facts}
-    lost = outcomes.of(rival)
-    if not lost or not lost.event or lost.phrase == outcomes.phrase(path) or not rival.decisions:
+    won, lost = outcomes.of(path), outcomes.of(rival)
+    if not (won and won.event and lost and lost.event) or won.phrase == lost.phrase:
+        return {}
+    # What only comes to exist on the other path cannot be supposed on this one.
+    made = frozenset().union(*(step.writes for step in rival.reached - path.reached))
+    if any(subject.form == "error" or subject.mentions & made for subject in extra):
         return {}
     is_triggered = all(trace.decisions and trace.decisions[-1][1] for trace in (path, rival))
     return extra if is_triggered and len(supposed) + len(extra) <= wording.MOST_FACTS else {}
@@ -65,26 +61,62 @@ def _question(
         return
     scene.rng.shuffle(real)
     real.sort(key=lambda item: not lost or item.phrase != lost.phrase)
-    wrong = real[:3] if len(real) > 1 else real + outcomes.ruled_out(supposed, outcomes.alternatives())[:2]
-    if len(wrong) < 2:
-        return
     failure = any(facts.is_failure(*fact) for fact in supposed.items())
     point = next((step for step in reversed(tested) if step in changed), tested[-1])
+    contrast = _contrast(scene, outcomes, supposed, key, lost)
     question = Question(
         "choice",
         "error-handling"
         if failure or (key.event and wording.is_error(key.event, scene.flow))
         else "edge-cases",
         scene.concept(point),
-        f"{premise} Which of these does it do next?",
-        f"{scene.because(path, tested, f'it {key.located}')} {_contrast(scene, outcomes, supposed, key, lost)}".strip(),
+        f"{premise} {'Which of these does it do?' if outcomes.by_action else 'What happens?'}",
+        f"{scene.because(path, tested, f'it {key.located}')} {contrast}".strip(),
         scene.unit.evidence(*changed, *tested, *key.steps),
-        tuple(wording.sentence(item.phrase) for item in (key, *wrong)),
         family="precedence" if rival else "failure" if failure else "outcome",
         excerpt=scene.lead_in,
     )
-    value = worth.of_outcome(scene, supposed, tested, key, lost) - 0.5 * (len(real) < 2)
-    yield scene.candidate(question, value, tested)
+    value = worth.of_outcome(scene, supposed, tested, key, lost)
+    invented = [] if outcomes.by_action or len(real) > 1 else outcomes.alternatives()
+    wrong = _distinct(real[:3] + outcomes.ruled_out(supposed, invented)[:2])
+    if len(real) < 2 and (typed := _typed(question, premise, key, supposed)):
+        yield scene.candidate(typed, value, tested)
+    elif len(wrong) > 1:
+        options = tuple(wording.sentence(item.phrase) for item in (key, *wrong))
+        yield scene.candidate(replace(question, options=options), value - 0.3 * bool(invented), tested)
+
+
+def _distinct(items: list[Outcome]) -> list[Outcome]:
+    return [
+        a
+        for at, a in enumerate(items)
+        if not any(wording.may_coincide(a.phrase, b.phrase) for b in items[:at])
+    ]
+
+
+def _typed(question: Question, premise: str, key: Outcome, supposed: Facts) -> Question | None:
+    """Where there are only two outcomes, a number or a word is better typed than picked."""
+    if not key.event or not (held := key.event.held) or key.kind not in ("return", "assign"):
+        return None
+    value = held.constant or (supposed.get(held.subject) if held.subject else None)
+    if (
+        not value
+        or value.type not in ("number", "string")
+        or not re.fullmatch(r"[\w./:+-]{1,20}", str(value.value))
+    ):
+        return None
+    if value.value in (0, 1, -1) and not any(
+        fact.value in (0, "") and fact.text for fact in supposed.values()
+    ):
+        return None  # a flag or a status code, and not a value to know
+    step = key.event.step
+    asked = (
+        "What value does it return?"
+        if key.kind == "return"
+        else f"What value does it give {wording.code(step.name)} next?"
+    )
+    accept = tuple(dict.fromkeys((value.text, str(value.value))))
+    return replace(question, type="short", prompt=f"{premise} {asked}", accept=accept, family="value")
 
 
 def _contrast(scene: Scene, outcomes: Outcomes, supposed: Facts, key: Outcome, lost: Outcome | None) -> str:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from knowledge_check.authors.builtin import wording, worth
+from knowledge_check.authors.builtin.failures import guarded_calls
 from knowledge_check.authors.builtin.scene import Candidate, Scene
 from knowledge_check.authors.builtin.tracing import facts, stretches
 from knowledge_check.authors.builtin.tracing.behaviour import Behaviour, Budget, explore
@@ -35,9 +36,10 @@ def shift_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[
     if not (before := unit.before):
         return
     for old, new in _paired(unit, before):
-        (old_paths, new_paths), tests = explore([old.steps, new.steps], unit.setting, budget)
-        was = Behaviour(before.body, old, unit.setting, old_paths, tests)
-        scene = Scene(unit, Behaviour(unit.now.body, new, unit.setting, new_paths, tests), rng)
+        setting = unit.setting._replace(failing=guarded_calls([*old.steps, *new.steps], unit))
+        (old_paths, new_paths), tests = explore([old.steps, new.steps], setting, budget)
+        was = Behaviour(before.body, old, setting, old_paths, tests)
+        scene = Scene(unit, Behaviour(unit.now.body, new, setting, new_paths, tests), rng)
         asked_then, asked_now = (
             {s for path in paths for s in path.facts} for paths in (old_paths, new_paths)
         )
@@ -53,8 +55,8 @@ def _paired(unit: Unit, before: Version) -> Iterator[tuple[Stretch, Stretch]]:
     new_places = {place.block: place for place in stretches.places(unit.now.body, unit.now.body.lines)}
     pending = [(before.body, unit.now.body)]
     for old, new in pending:
-        texts = ([_plain(step) for step in block.parts] for block in (old, new))
-        for tag, i, i_end, j, j_end in difflib.SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+        then, now = ([_plain(step) for step in block.parts] for block in (old, new))
+        for tag, i, i_end, j, j_end in difflib.SequenceMatcher(None, then, now, autojunk=False).get_opcodes():
             if tag == "equal":
                 continue
             pending += _inner_pairs(old.parts[i:i_end], new.parts[j:j_end])
@@ -142,6 +144,8 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
         if not was.is_possible(supposed) or not (premise := scene.premise(supposed)):
             continue
         path, old_path = scene.behaviour.under(supposed)[0], was.under(supposed)[0]
+        if any(subject not in path.facts and subject not in old_path.facts for subject in supposed):
+            continue
         if _moved(now, path, result[1]) or _moved(then, old_path, result[0]):
             continue
         tested = scene.turning_points(path, supposed)
@@ -160,7 +164,7 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
             excerpt=_before(scene.unit, before, was.stretch, then),
         )
         value = 3.6 + worth.of_scenario(scene, supposed, []) + 1 - 0.3 * is_near_miss
-        value += {"call": 0.3, "assign": -0.3}.get(now.kind, 0) + scene.rng.random() * 0.6
+        value += {"call": 0.3, "assign": -0.6}.get(now.kind, 0) + scene.rng.random() * 0.6
         changed = [step for top in scene.stretch.steps for step in top.walk() if step.kind == "if"]
         yield scene.candidate(
             question, value, tested + [s.parts[0] for s in changed if scene.unit.is_new(s.parts[0])]
@@ -250,9 +254,9 @@ def _explanation(
         else f"line {step.line} is skipped"
     )
     old_reasons = re.sub(r" on line \d+ is", " was", scene.reasons(old_path, old_tested))
-    then = ("it ran" if result[0] else "it did not run") + (" then too" if result == (True, True) else "")
+    then = f"line {step.line} {'ran' if result[0] else 'was skipped'}"
     then = f"{old_reasons}, so {then}" if old_reasons else f"nothing here tested this, and {then}"
-    return f"{scene.because(path, tested, now)} Before the change, {then.replace('it ', 'the statement ', 1) if not old_reasons else then}."
+    return f"{scene.because(path, tested, now)} Before the change, {then.replace(f'line {step.line}', 'that line')}."
 
 
 def _removed(unit: Unit, before: Version, steps: list[Step]) -> Iterator[Evidence]:

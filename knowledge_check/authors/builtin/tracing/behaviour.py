@@ -115,6 +115,8 @@ class Behaviour:
         for (owner, value), (dependent, _) in ((first, second), (second, first)):
             if _determines(owner, dependent):
                 is_present = value.type == "set" or value.text in ("Some(…)", "Ok(…)")
+                if re.search(r"(?i)empty|blank", owner.name) and not is_path(owner.name):
+                    is_present = value == facts.EMPTY
                 return is_present and owner.form != "pair" and not _determines(dependent, owner)
         if any(s.form == "pair" and v.value == 0 for s, v in (first, second)):
             return False
@@ -159,7 +161,8 @@ class Behaviour:
             if step.kind == "assign" and step.line < self.stretch.lines[0]:
                 sources = mentions(step.parts[0].text) - {"self", "this", "ctx"}
                 inherited = [name for source in sources for name in found.get(source, ())]
-                found.setdefault(dotted(step.name), set()).update(sources, inherited)
+                for name in step.writes:
+                    found.setdefault(name, set()).update(sources - step.writes, inherited)
         return found
 
 
@@ -183,5 +186,5 @@ def _determines(owner: Subject, dependent: Subject) -> bool:
         return False
     if is_path(owner.name):
         return any(within(path, dotted(owner.name)) for path in dependent.mentions)
-    is_size = re.search(r"(?i)\b(len|length|size|count|is_?empty|any)\b", owner.name)
+    is_size = re.search(r"(?i)\b(len|length|size|count|(is_?)?(empty|blank))\b", owner.name)
     return owner.name in dependent.other or bool(is_size and not is_path(dependent.name))

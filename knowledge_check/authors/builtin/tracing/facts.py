@@ -37,11 +37,12 @@ class Value(NamedTuple):
 
 
 class Test(NamedTuple):
-    sign: str  # "truth", "==", "===", an order; or "zero", which only says that a falsy value is of interest
+    # "truth", "==", "===" or an order. "raises" and "zero" only name a value that is worth trying.
+    sign: str
     against: Value = Value("")
 
 
-SET, EMPTY = Value("set"), Value("empty")
+SET, EMPTY, WORKS = Value("set"), Value("empty"), Value("null")
 Facts = dict[Subject, Value]
 
 
@@ -69,6 +70,8 @@ def passes(value: Value, test: Test, flow: Flow) -> bool:
 
 def values_to_try(subject: Subject, tests: Collection[Test], flow: Flow) -> list[Value]:
     """One value for every way that the tests can come out, and both sides of each boundary."""
+    if raised := [test.against for test in tests if test.sign == "raises"]:
+        return [WORKS, *raised]
     equal = list(dict.fromkeys(test.against for test in tests if test.sign in ("==", "===", "zero")))
     if any(test.sign in _ORDER for test in tests):
         return [value for value in equal if value.type != "number"] + _numbers(subject, tests, flow)
@@ -81,6 +84,10 @@ def values_to_try(subject: Subject, tests: Collection[Test], flow: Flow) -> list
 
 def is_boundary(value: Value, tests: Collection[Test]) -> bool:
     return any(test.sign in _ORDER and test.against[:2] == value[:2] for test in tests)
+
+
+def is_size(subject: Subject) -> bool:
+    return bool(re.search(_SIZE, subject.name))
 
 
 def is_ordered(tests: Collection[Test]) -> bool:
@@ -112,7 +119,7 @@ def _numbers(subject: Subject, tests: Collection[Test], flow: Flow) -> list[Valu
     numeric = [test for test in tests if test.against.type == "number" and test.sign != "zero"]
     edges = {float(test.against.value) for test in numeric} | {0.0 for test in tests if test.sign == "truth"}
     numeric += [test for test in tests if test.sign == "truth"]
-    may_be_negative = any(edge < 0 for edge in edges) or not re.search(_SIZE, subject.origin or subject.name)
+    may_be_negative = any(edge < 0 for edge in edges) or not is_size(subject)
 
     def outcome(value: float) -> tuple[bool, ...]:
         return tuple(passes(number(value), test, flow) for test in numeric)

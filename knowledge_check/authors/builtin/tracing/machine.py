@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from knowledge_check.authors.builtin.tracing import facts
@@ -22,8 +22,7 @@ _CATCHES_ANYTHING = frozenset({"Exception", "BaseException", "Throwable"})
 class Setting(NamedTuple):
     flow: Flow
     never_return: frozenset[str] = frozenset()  # the file's own functions that always raise
-    failing: Step | None = None  # a call that raises
-    exception: str = ""  # what it raises
+    failing: Mapping[str, Sequence[str]] = {}  # calls that may raise, and what; "" is any error
 
 
 class Event(NamedTuple):
@@ -54,7 +53,6 @@ class Trace:
         self.code: list[str] = []  # every expression that ran or may have run
         self.reached: set[Step] = set()
         self.handlers: list[Step] = []
-        self.failed = False  # the failing call was reached
         self.memory = Memory(errors_are_values=setting.flow.words[2] == "nil" and not setting.flow.raises)
         self._setting, self._flow, self._tests = setting, setting.flow, tests
         self._stale: set[Subject] = set()
@@ -155,12 +153,23 @@ class Trace:
 
     def _leaf(self, step: Step) -> Held:
         self.code.append(step.text)
-        if step is self._setting.failing:
-            self.failed = True
-            raise _Exit(Event(step.like("raise", name=self._setting.exception), Held("")))
+        if step.kind == "call" and step.text in self._setting.failing:
+            self._attempt(step)
         held = self.memory.read(step)
         self.memory.forget(sorted(step.writes))
         return held
+
+    def _attempt(self, call: Step) -> None:
+        subject = Subject(call.text, "error", call.text)
+        raised = (Value("exception", name, name) for name in self._setting.failing[call.text])
+        self._tests.setdefault(subject, {}).update((Test("raises", value), None) for value in raised)
+        if subject not in self.facts:
+            raise Undecided(subject)
+        self.tested_at.setdefault(subject, call)
+        if self.facts[subject] != facts.WORKS:
+            raise _Exit(
+                Event(call.like("raise", name=self.facts[subject].text), Held(call.text, source=call))
+            )
 
     def _effect(self, step: Step, held: Held) -> None:
         name = last_name(step.name or step.text)
@@ -181,8 +190,6 @@ class Trace:
 
     def _assign(self, step: Step) -> Held:
         held = self._value(step.parts[0])
-        if held.source and step.parts[0].kind != "term":
-            self.events.append(Event(held.source, held))
         self.events.append(Event(step, held))
         self.memory.assign(step.name, held)
         return self.memory.bound.get(dotted(step.name), Held(step.text))

@@ -10,7 +10,10 @@ from knowledge_check.authors.builtin.tracing.facts import Subject, Value
 from knowledge_check.syntax.steps import Step, dotted, is_path, mentions, within
 
 # A fresh collection or object has a state that the code fixes, so no scenario may suppose one.
-_FRESH = r"""^(?:[\[{(&"'`]|f["']|new |make\(|(?:list|dict|set|tuple)\(\)|vec!|[\w:<>]+(?:::|\.)(?:new|default)\b)"""
+_FRESH = (
+    r"""^(?:[\[{&"'`]|\(.*,|f["']|new |make\(|(?:list|dict|set|tuple)\(\)|vec!"""
+    r"|[\w:<>]+(?:::|\.)(?:new|default)\b)"
+)
 _ERROR_NAME = r"(?i)\w*err(or)?"
 
 
@@ -85,7 +88,8 @@ class Memory:
 
     def _part(self, name: str, origin: str, held: Held) -> Held:
         is_error = self._errors_are_values and held.source and re.fullmatch(_ERROR_NAME, name)
-        subject = Subject(name, "error" if is_error else "part", origin, "", frozenset({name}))
+        sources = held.subject.mentions if held.subject and not is_error else frozenset()
+        subject = Subject(name, "error" if is_error else "part", origin, "", sources | {name})
         return Held(name, None, subject, held.source)
 
 

@@ -75,7 +75,9 @@ def stretches(place: Place, lines: Collection[int]) -> Iterator[Stretch]:
     steps = place.block.parts
     deciding = [index for index, step in enumerate(steps) if decides(step)]
     for position, first in enumerate(deciding):
-        for last in deciding[position : position + MOST_DECISIONS]:
+        for count, last in enumerate(deciding[position : position + MOST_DECISIONS]):
+            if count and not _bears_on(steps[deciding[position + count - 1]], steps[last]):
+                break
             stretch = around(place, first, last)
             if len(stretch.lines) <= MOST_LINES and any(line in lines for line in stretch.lines):
                 yield stretch
@@ -98,6 +100,12 @@ def around(place: Place, first: int, last: int) -> Stretch:
     while stop < len(steps) and stop - last <= 4 and _is_plain(steps[stop]):
         stop += 1
     return Stretch(place, start, stop)
+
+
+def _bears_on(earlier: Step, later: Step) -> bool:
+    """Two decisions make one story only if the first can pre-empt or feed the second."""
+    can_leave = any(step.kind in EXITS - {"leave"} or step.kind == "propagate" for step in earlier.walk())
+    return can_leave or not earlier.writes.isdisjoint(_tested(later) | later.writes)
 
 
 def _is_plain(step: Step) -> bool:

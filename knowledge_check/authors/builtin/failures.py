@@ -1,0 +1,42 @@
+"""Which calls a scenario may suppose to raise, and what."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from knowledge_check.authors.builtin import wording
+from knowledge_check.authors.builtin.units import Unit
+from knowledge_check.syntax.functions import last_name
+from knowledge_check.syntax.steps import Step
+
+_SAFE = r"(?i)^(append|push|add|get|set|join|format|strip|trim|len|str|list|dict|keys|values|items|is_?\w+)$"
+
+
+def guarded_calls(steps: Sequence[Step], unit: Unit) -> dict[str, list[str]]:
+    """For each `try`, its likeliest call to fail, with each type that it catches and one that it does not."""
+    failing: dict[str, list[str]] = {}
+    flow = unit.setting.flow
+    for attempt in (step for top in steps for step in top.walk() if step.kind == "try"):
+        calls = list(fallible_calls(attempt.parts[0]))
+        types = [(handler.name.split() or [""])[0] for handler in attempt.parts[3:]]
+        if not calls or not all(re.fullmatch(r"[\w.:]*", name) for name in types):
+            continue
+        if len(calls) > 1 and any(types) and unit.path.endswith(".java"):
+            continue  # only some calls can throw a checked exception
+        is_narrow = any(map(unit.is_new, attempt.parts[3:])) and all(
+            name and name not in flow.catch_all for name in types
+        )
+        types = [name or flow.stray for name in types[:3]] + [flow.stray] * bool(is_narrow)
+        failing.setdefault(calls[0].text, list(dict.fromkeys(types)) or [flow.stray])
+    return failing
+
+
+def fallible_calls(step: Step) -> Iterator[Step]:
+    """Calls outside conditions, loops and inner handlers, in order, less those that hardly ever fail."""
+    if step.kind == "call":
+        if not wording.is_logging(step.name) and not re.search(_SAFE, last_name(step.name)):
+            yield step
+    elif step.kind not in ("loop", "branches", "try"):
+        for part in step.parts[step.kind == "if" :]:
+            yield from fallible_calls(part)
