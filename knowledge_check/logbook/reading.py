@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import datetime
 import re
+import unicodedata
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from knowledge_check.errors import UsageError
@@ -18,13 +20,15 @@ UNKNOWN = "unknown"  # the developer, where a log names none
 
 _SPELLINGS: dict[Result, tuple[str, ...]] = {
     "pass": ("pass", "passed"),
-    "gaps-detected": ("gaps detected", "gap detected", "gaps found", "gaps", "fail", "failed", "blocked"),
-    "ungraded": ("ungraded", "not graded"),
+    "gaps-detected": ("gaps-detected", "gap-detected", "gaps-found", "gaps", "fail", "failed", "blocked"),
+    "ungraded": ("ungraded", "not-graded"),
     "override": ("override", "overridden", "waived", "waiver"),
 }
 _RESULTS = {spelling: result for result, spellings in _SPELLINGS.items() for spelling in spellings}
 _BLANKS = frozenset({"", "~", "null", "none", "n/a", "-", "–", "—"})
 _NUMBER = r"\d{1,3}(?:[.,]\d+)?"
+
+_one_line = lru_cache(4096)(one_line)  # logs repeat the same few names, topics and paths
 
 
 class UnreadableLog(UsageError):
@@ -44,7 +48,7 @@ class Entry(NamedTuple):
     plan: str = ""
     quiz: str = ""
     author: str = ""
-    answered: str = ""
+    answered: str = ""  # empty too where nothing was answered
     fingerprint: str = ""
     topics: tuple[str, ...] = ()
     files: tuple[str, ...] = ()  # asked about
@@ -76,13 +80,13 @@ def read_log(content: bytes | str, name: str = "") -> Entry:
         developer=_text(fields, "developer") or UNKNOWN,
         result=_result(_text(fields, "result")),
         score=_score(_text(fields, "score")),
-        checkpoint=_text(fields, "checkpoint").lower(),
+        checkpoint=_keyword(_text(fields, "checkpoint")),
         ticket=_text(fields, "ticket"),
         feature=_text(fields, "feature"),
         plan=_text(fields, "plan"),
         quiz=_text(fields, "quiz"),
         author=_text(fields, "author"),
-        answered=_text(fields, "answered").lower(),
+        answered=_keyword(_text(fields, "answered")),
         fingerprint=_text(fields, "fingerprint"),
         topics=_list(fields, "topics"),
         files=_list(fields, "files"),
@@ -101,13 +105,13 @@ def _fields(text: str | None) -> dict[str, Any]:
     if "\n<<<<<<< " in "\n" + text[: len(text) - len(body) if fields else None]:
         raise UnreadableLog("its front matter has an unresolved merge conflict")
     if not fields:
-        raise UnreadableLog("it does not start with front matter between two `---` lines")
+        raise UnreadableLog("it does not start with front matter between two lines of ---")
     return fields
 
 
 def _text(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name, "")
-    text = one_line(value) if isinstance(value, str) else ", ".join(_list(fields, name))
+    text = _one_line(value) if isinstance(value, str) else ", ".join(_list(fields, name))
     return "" if text.lower() in _BLANKS else text
 
 
@@ -115,17 +119,22 @@ def _list(fields: dict[str, Any], name: str) -> tuple[str, ...]:
     value = fields.get(name, ())
     if isinstance(value, str):
         value = [item.strip(" []'\"") for item in _text(fields, name).split(",")]
-    return tuple(filter(None, [one_line(item) for item in value if isinstance(item, str)]))
+    return tuple(filter(None, [_one_line(item) for item in value if isinstance(item, str)]))
+
+
+@lru_cache(256)
+def _keyword(text: str) -> str:
+    """Without case, marks and asides: `**Pass** ✅`, `GAPS_DETECTED`, `override (hotfix)`."""
+    plain = re.split(r"[(#]", unicodedata.normalize("NFKC", text).lower())[0]
+    return "-".join(re.findall(r"[^\W\d_]+", plain))
 
 
 def _result(text: str) -> Result:
     if not text:
         raise UnreadableLog("it has no result")
-    # Marks and asides go: `**Pass** ✅`, `GAPS_DETECTED`, `override (hotfix)`.
-    words = " ".join(re.findall(r"[^\W\d_]+", re.split(r"[(#]", text.lower())[0]))
-    if words not in _RESULTS:
+    if _keyword(text) not in _RESULTS:
         raise UnreadableLog(f"result '{text[:40]}' is none of {', '.join(_SPELLINGS)}")
-    return _RESULTS[words]
+    return _RESULTS[_keyword(text)]
 
 
 def _score(text: str) -> float | None:

@@ -20,7 +20,8 @@ T = TypeVar("T")
 Cell = str | int | Text
 
 _MOST_ROWS = 8
-_NARROW = 72  # columns; below this there are no bars
+_NARROW = 72  # columns
+_DROPPED_WHEN_NARROW = ("", "Last pass", "Changed", "Most missed", "Files asked")
 _TALLY = ("Checks", "Pass rate", "Overrides")
 _STYLES = {"passed": "green", "gaps": "yellow", "overridden": "red", "unasked": ""}
 
@@ -36,12 +37,12 @@ def show_report(screen: Screen, report: Report) -> None:
         _overview(screen, report)
         _over_time(screen, report)
         _gaps(screen, report)
-    if report.names_files:
-        _thin_modules(screen, report)
-        _recent_changes(screen, report)
-    else:
+    if not report.names_files:
         screen.show()
         screen.say(wording.NO_FILES_NAMED, "dim")
+    elif report.modules:
+        _thin_modules(screen, report)
+        _recent_changes(screen, report)
     if report.people:
         screen.heading("People")
         rows = [(name, *_tally(tally), ", ".join(topics[:2])) for name, tally, topics in report.people]
@@ -61,7 +62,7 @@ def _overview(screen: Screen, report: Report) -> None:
     score = f"Mean score {percentage(totals.mean_score)}. " if totals.mean_score is not None else ""
     relayed = f"Answers were relayed in {plural(totals.relayed, 'check')}." if totals.relayed else ""
     if rate or relayed:
-        screen.say(rate + score + relayed)
+        screen.say((rate + score + relayed).strip())
     for number, (heading, subject, detail) in enumerate(wording.findings(report)):
         if not number:
             screen.show()
@@ -69,7 +70,7 @@ def _overview(screen: Screen, report: Report) -> None:
     if len(report.repositories) > 1:
         screen.heading("Repositories")
         rows = [
-            (name, *_tally(tally), percentage(asked.file_share)) for name, tally, asked in report.repositories
+            (row.name, *_tally(row.tally), percentage(row.asked.file_share)) for row in report.repositories
         ]
         _table(screen, ("Repository", *_TALLY, "Files asked"), rows)
 
@@ -108,10 +109,10 @@ def _thin_modules(screen: Screen, report: Report) -> None:
 
     columns = ("Module", "Files", "Recent lines")
     if nobody:
-        screen.heading("Nobody has passed a check", f"{len(nobody):,} {of_all}")
+        screen.heading("Nobody has passed", f"{len(nobody):,} {of_all}")
         _top(screen, columns, nobody, row)
     if one:
-        screen.heading("Only one person has passed a check", f"{len(one):,} {of_all}")
+        screen.heading("Only one person has passed", f"{len(one):,} {of_all}")
         _top(screen, (*columns, "Last pass", *["Who"] * named), one, row)
 
 
@@ -174,7 +175,8 @@ def _top(
 
 def _table(screen: Screen, columns: Sequence[str], rows: Sequence[Sequence[Cell]]) -> None:
     """A column with no title holds bars."""
-    kept = [index for index, title in enumerate(columns) if title or screen.console.width >= _NARROW]
+    dropped = _DROPPED_WHEN_NARROW if screen.console.width < _NARROW else ()
+    kept = [index for index, title in enumerate(columns) if title not in dropped]
     table = Table(box=None, header_style="dim", pad_edge=False)
     for index in kept:
         title = columns[index]

@@ -8,8 +8,8 @@ _FIELD = re.compile(r"^([\w-]+)[^\S\n]*:(.*)\n((?:[^\S\n]*-[^\S\n].*\n)*)", re.M
 
 # Fields and lists in which YAML has nothing to interpret, as in nearly every log. Reading these
 # line by line gives what the YAML parser would, several times faster.
-_WORD = r"[\w./][\w./%@+()-]*+"
-_VALUE = rf"(?:{_WORD}(?: {_WORD})*+|'[\w./:-]*')"
+_WORD = r"[\w./][\w./%@+():-]*+(?<!:)"
+_VALUE = rf"(?:{_WORD}(?: {_WORD})*+|'[\w./:-]*'|\"[\w./:-]*\")"
 _PLAIN = re.compile(rf"(?:\w{{1,99}}:(?: {_VALUE}\n| \[\]\n|\n(?:- {_VALUE}\n)*+))++")
 
 

@@ -26,6 +26,7 @@ _MODULES = {  # how often it changes, and who works on it
     "jobs/emails": (1, "AD"),
 }
 _UNCHECKED = ("shop/tax", "shop/tax", "shop/tax", "deploy/terraform", "jobs/reconciliation")
+_OLD_NAME, _NEW_NAME = "jobs/mail", "jobs/emails"
 _NAMES = ("models", "service", "api", "rules", "client", "events")
 
 
@@ -50,7 +51,7 @@ def log_text(date, grades, developer="Developer A", *, in_scope=(), feature="", 
         "mode": "on",
         "author": "builtin" if grades else "",
         "answered": "terminal" if grades else "none",
-        "fingerprint": "1:" + "5f" * 16,
+        "fingerprint": "v1:" + "5f" * 16,
         "work": Work(branch="main", feature=feature),
     }
     asked = [path for grade in grades for path in grade.question.paths]
@@ -72,6 +73,8 @@ def simulate_team(sandbox, rng, *, checks, days, last_day):
         day = last_day - datetime.timedelta(int(days * (1 - progress)))
         module = rng.choices(list(_MODULES), [weight for weight, _ in _MODULES.values()])[0]
         developer = f"Developer {rng.choice(_MODULES[module][1])}"
+        is_early = number < checks // 4  # then a folder moves, which the report has to follow
+        module = _OLD_NAME if is_early and module == _NEW_NAME else module
         paths = [f"{module}/{name}.py" for name in rng.sample(_NAMES, 3)]
         log = _simulated_log(rng, number, day, developer, paths, progress)
         files = {f"{LOGS}/{day}-pr-SHOP-{number}.md": log}
@@ -82,6 +85,8 @@ def simulate_team(sandbox, rng, *, checks, days, last_day):
             contents[path] = (contents.get(path, []) + new)[-200:]
             files[path] = "".join(contents[path])
         stream.append(_commit(day, developer, files))
+        if number == checks // 4 - 1 and any(path.startswith(_OLD_NAME) for path in contents):
+            stream.append(_commit(day, developer, {}) + f"R {_OLD_NAME} {_NEW_NAME}\n".encode())
     command = ["git", "fast-import", "--quiet"]
     subprocess.run(command, input=b"".join(stream), cwd=sandbox.root, env=sandbox.env, check=True)
     sandbox.git("checkout", "-qf", "main")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +20,11 @@ from knowledge_check.text.escaping import plural
 class RepositoryFigures(NamedTuple):
     name: str
     tally: Tally
-    asked: Share
+    files: list[ChangedFile]
+
+    @property
+    def asked(self) -> Share:
+        return exposure.share(self.files, *ASKED)
 
 
 class Person(NamedTuple):
@@ -80,7 +85,7 @@ def build_report(sources: Sequence[Source], selection: Selection, *, with_people
     for source in sources:
         changed = exposure.changed_files(source, selection.recent)
         tally = checks.tally(source.entries.values())
-        repositories.append(RepositoryFigures(source.name, tally, exposure.share(changed, *ASKED)))
+        repositories.append(RepositoryFigures(source.name, tally, changed))
         modules += exposure.modules(source, changed, person)
         files += changed
     unit, periods = checks.over_time(entries, selection.today)
@@ -112,7 +117,7 @@ def _namer(sources: Sequence[Source]) -> Callable[[Entry], str]:
     spellings: dict[str, str] = {}
 
     def name(entry: Entry) -> str:
-        written = entry.developer.partition(" <")[0].removeprefix("@")
+        written = unicodedata.normalize("NFC", entry.developer).partition(" <")[0].removeprefix("@")
         known = aliases.get(written.casefold(), written)
         known = aliases.get(known.casefold(), known)  # a login gives a name, which the mailmap may correct
         return spellings.setdefault(known.casefold(), known)
@@ -141,9 +146,7 @@ def _notes(source: Source, selection: Selection) -> Iterator[str]:
     if source.left_uncommitted:
         count = plural(source.left_uncommitted, "log")
         yield f"Left out: {count} not committed yet. To include such logs, add --uncommitted."
-    if basic := sum(
-        not (entry.answered or entry.files or entry.in_scope) for entry in source.entries.values()
-    ):
-        yield f"No files are named in {plural(basic, 'log')}, so no module or file gets credit from there."
+    if basic := sum(not (entry.quiz or entry.files or entry.in_scope) for entry in source.entries.values()):
+        yield f"Left out of the figures for modules and files: {plural(basic, 'log')} with no list of files."
     if source.is_shallow:
         yield "This clone is shallow, so recent changes may be missing. Run `git fetch --unshallow`."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import os
 import re
 import tempfile
@@ -14,7 +15,7 @@ from typing import NamedTuple
 
 from knowledge_check.change import kinds
 from knowledge_check.change.git import Repository, readable
-from knowledge_check.change.snapshot import LARGEST_FILE, Snapshot, read_blobs
+from knowledge_check.change.snapshot import LARGEST_FILE, Snapshot, blob_sizes, read_blobs
 from knowledge_check.errors import UsageError
 from knowledge_check.logbook.reading import Entry, UnreadableLog, read_log
 from knowledge_check.logbook.report import history
@@ -26,6 +27,7 @@ from knowledge_check.text.escaping import one_line
 
 RECENT_DAYS = 90
 
+_MOST_OPENED = 300
 _LOG_NAME = re.compile(r"(?i)(?!(readme|index|_?template)\.).*\.(md|markdown)")
 
 
@@ -132,6 +134,7 @@ def _read_source(name: str, repository: Repository, env: Mapping[str, str], sele
             aliases = pool.submit(history.read_aliases, repository, commit, first, mailmap)
             source.history = recent.result()
             _follow_older_moves(source, snapshot, (first, selection.recent))
+            source.code -= _generated_files(source, snapshot)
             source.aliases = aliases.result()
     return source
 
@@ -199,11 +202,23 @@ def _list_files(source: Source, snapshot: Snapshot, settings: Settings) -> None:
                 source.code.add(one_line(path))
 
 
+def _generated_files(source: Source, snapshot: Snapshot) -> set[str]:
+    """Those that say so in a header. Only the most changed are opened, as they would top every list."""
+    edits = source.history.edits
+    changed = sorted(edits.keys() & source.code & snapshot.files.keys())
+    most = heapq.nlargest(_MOST_OPENED, changed, key=lambda path: sum(edit.lines for edit in edits[path]))
+    sizes = blob_sizes(snapshot.repository, (snapshot.files[path] for path in most))
+    contents = read_blobs(snapshot.repository, (blob for blob, size in sizes.items() if size <= LARGEST_FILE))
+    starts = {path: readable(contents.get(snapshot.files[path], b"")[:1000]) for path in most}
+    return {path for path, start in starts.items() if kinds.has_generated_header(start)}
+
+
 def _follow_older_moves(source: Source, snapshot: Snapshot, span: tuple[date, date]) -> None:
     logged = {path for entry in source.entries.values() for path in entry.files}
     gone = logged - source.files - source.history.moves.keys()
     if gone and span[0] < span[1]:
-        within = {_beside(path, source.log_dir) for path in gone | source.files} - {""}
+        known = gone | source.files | source.history.moves.keys()
+        within = {_beside(path, source.log_dir) for path in known} - {""}
         history.add_older_moves(source.history, snapshot.repository, snapshot.tree, span, within)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from knowledge_check.logbook.report.checks import Gaps
 from knowledge_check.logbook.report.exposure import STATUSES, Module, share
-from knowledge_check.logbook.report.figures import Report
+from knowledge_check.logbook.report.figures import Report, RepositoryFigures
 
 FORMAT_VERSION = 1
 
@@ -18,11 +18,12 @@ Row = dict[str, Any]
 _TALLY = ("checks", "passed", "gaps", "ungraded", "overrides", "relayed", "pass_rate", "mean_score")
 _GAPS = ("asked", "gaps", "gap_rate")
 _SHARE = ("files", "changed_lines", "file_share", "line_share")
+_ASKED = ("changed_files", "asked_files", "file_share", "line_share")
 _LINES = ("changed_lines", "unchecked_lines")
 _COLUMNS = {
-    "totals": (*_TALLY, *_SHARE),
+    "totals": (*_TALLY, *_ASKED),
     "periods": ("start", "unit", *_TALLY),
-    "repositories": ("repository", *_TALLY, *_SHARE),
+    "repositories": ("repository", *_TALLY, *_ASKED),
     "topics": ("name", *_GAPS),
     "features": ("name", *_GAPS),
     "modules": ("repository", "name", *_GAPS, "files", *_LINES, "passed_by", "last_passed", "people"),
@@ -68,13 +69,12 @@ def to_csv(report: Report, only: str | None = None) -> str:
 def _tables(report: Report) -> dict[str, list[Row]]:
     named = report.people is not None
     tables = {
-        "totals": [report.totals._asdict() | report.asked._asdict()],
+        "totals": [report.totals._asdict() | _asked(report)],
         "periods": [
             {"start": start, "unit": report.unit, **tally._asdict()} for start, tally in report.periods
         ],
         "repositories": [
-            {"repository": name, **tally._asdict(), **asked._asdict()}
-            for name, tally, asked in report.repositories
+            {"repository": row.name, **row.tally._asdict(), **_asked(row)} for row in report.repositories
         ],
         "topics": list(map(_gaps, report.topics)),
         "features": list(map(_gaps, report.features)),
@@ -88,6 +88,13 @@ def _tables(report: Report) -> dict[str, list[Row]]:
             {"name": name, **tally._asdict(), "gap_topics": topics} for name, tally, topics in report.people
         ]
     return tables
+
+
+def _asked(figures: Report | RepositoryFigures) -> Row:
+    asked = figures.asked
+    return dict(
+        zip(_ASKED, (len(figures.files), asked.files, asked.file_share, asked.line_share), strict=True)
+    )
 
 
 def _gaps(row: Gaps) -> Row:

@@ -42,7 +42,7 @@ def findings(report: Report) -> Iterator[Finding]:
         return
     for module in report.exposed_modules[:1]:
         lines = f"{module.unchecked_lines:,} of {plural(module.changed_lines, 'recently changed line')}"
-        yield Finding("Check", report.place(module.repository, module.name), f"No pass covers {lines}.")
+        yield Finding("Check", report.place(module.repository, module.name), f"Unchecked: {lines}.")
     for module in report.modules_passed_by(1, 1)[:1]:
         who = "one person" if report.people is None else module.passed_by[0]
         detail = f"Only {who} has passed a check on it."
