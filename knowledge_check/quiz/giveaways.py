@@ -17,7 +17,8 @@ def giveaway(question: Question) -> str:
     """What betrays a choice question's key and how to mend it, or ""."""
     key = question.options[question.answer]
     wrong = [option for option in question.options if option != key]
-    if _is_much_longer(key, wrong):
+    # A family's phrases are fixed, and rejecting one whenever it is the key would itself be a cue.
+    if not question.family and _is_much_longer(key, wrong):
         return "the right option is much longer than the rest; give all options the same length and detail"
     if _only(_MARK, key, wrong):
         return "the right option is marked as right; remove the mark"
@@ -43,7 +44,7 @@ def states_key(text: str, question: Question) -> bool:
 def _is_much_longer(key: str, wrong: Sequence[str]) -> bool:
     if not any(" " in option for option in (key, *wrong)) and key.isascii():  # names, paths or values
         return False
-    return len(prose(key)) > 1.3 * max(len(prose(option)) for option in wrong) + 12
+    return all(len(form(key)) > 1.3 * max(map(len, map(form, wrong))) + 12 for form in (str, prose))
 
 
 def _only(cue: re.Pattern[str], key: str, wrong: Sequence[str]) -> bool:

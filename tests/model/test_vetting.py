@@ -26,6 +26,7 @@ def vetted(material, *questions):
             "It returns `None`",
             "It returns `0`",
         ],
+        ["Passes the error on to its caller", "Raises `InvalidSignature`", "Returns `None`"],
         ["`Order`", "`order`", "`ORDER`"],
         ["50", "80", "30", "0"],
         ["It fails because it is late", "It fails because it is large", "It fails because it is a gift"],
