@@ -39,7 +39,8 @@ def open_misses(history: History, paths: Collection[str] | None = None) -> list[
 def record_miss(history: History, concept: str, detail: str, paths: Sequence[str], now: float) -> None:
     history.write(
         "INSERT INTO misses VALUES (?, ?, ?, ?, 1, ?) ON CONFLICT (repository, concept) DO UPDATE SET "
-        "detail = excluded.detail, paths = excluded.paths, in_a_row = in_a_row + 1, at = excluded.at",
+        "detail = excluded.detail, paths = coalesce(nullif(excluded.paths, '[]'), paths), "
+        "in_a_row = in_a_row + 1, at = excluded.at",
         *(history.repository, concept, detail, json.dumps(list(paths)), now),
     )
 
@@ -49,10 +50,20 @@ def resolve_miss(history: History, concept: str, now: float) -> None:
     history.write(sql, now, history.repository, concept)
 
 
+def last_answered(history: History) -> dict[str, float]:
+    """When each concept, open or not, was last missed or resolved; by its folded name."""
+    rows = history.rows("SELECT concept, at FROM misses WHERE repository = ?", history.repository)
+    return {concept.casefold(): at for concept, at in rows}
+
+
 def streak(history: History) -> int:
     """Batches in a row that were wholly right at the first try."""
     return int(history.state("streak") or 0)
 
 
+def set_streak(history: History, batches: int) -> None:
+    history.set_state("streak", batches)
+
+
 def end_batch(history: History, *, flawless: bool) -> None:
-    history.set_state("streak", streak(history) + 1 if flawless else 0)
+    set_streak(history, streak(history) + 1 if flawless else 0)

@@ -1,0 +1,99 @@
+"""Decide one edit. It runs before every one, so only a change of settings imports anything heavy."""
+
+from __future__ import annotations
+
+import os
+
+from knowledge_check.agent import places
+from knowledge_check.agent.arming import settings_fingerprint
+from knowledge_check.learner.gate import Batch, GateStore, glance
+from knowledge_check.settings import locations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+SKILL = "knowledge-check"
+
+
+def objection(payload: dict[str, Any], env: Mapping[str, str], now: float) -> str:
+    """Why the edit has to wait, or ""."""
+    cwd, tool_input = payload.get("cwd") or os.getcwd(), payload["tool_input"]
+    file = os.path.realpath(os.path.join(cwd, tool_input.get("notebook_path") or tool_input["file_path"]))
+    own = places.session_worktrees(cwd, env.get("CLAUDE_PROJECT_DIR", ""))
+    root = places.gating_worktree(file, own)
+    if not root or (fingerprint := settings_fingerprint(root, env)) is None:
+        return ""
+    stored = glance(locations.data_dir(env), root, places.common_dir(root))
+    policy, batch = stored.get("policy"), Batch(stored.get("batch"))
+    if not policy or policy["fingerprint"] != fingerprint:
+        policy = _read_policy(root, env, fingerprint)
+    conversation, minutes = str(payload.get("session_id") or ""), policy["ttl_minutes"]
+    awaits_plan = batch.plan_waiting and policy["mode"] == "strict"
+    if policy["auto"] or not (policy["enforce"] or awaits_plan):
+        return ""
+    if batch.has_pass(now, minutes) or batch.has_override(conversation, now, minutes):
+        return ""
+    standing = f"level {policy['difficulty']}, streak {stored.get('streak', 0)}"
+    if payload.get("permission_mode") == "plan":
+        return "" if _is_plan_file(file, root, env) else _in_plan_mode(standing)
+    place = "" if places.is_within(os.path.realpath(cwd), root) else f" in {root!r}"
+    return _locked(f"locked{place}: {_cause(batch, conversation)} ({standing})", conversation)
+
+
+def denial(reason: str) -> dict[str, Any]:
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
+
+
+def context(event: str, text: str) -> dict[str, Any]:
+    return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
+
+
+def _cause(batch: Batch, conversation: str) -> str:
+    if batch.plan_waiting:
+        return "the approved plan has had no round yet"
+    if conversation in batch.overrides:
+        return "the override has expired"
+    return "no round has been passed" if batch.passed_at is None else "the pass has expired"
+
+
+def _locked(state: str, conversation: str) -> str:
+    is_plain = conversation.replace("-", "").replace("_", "").isalnum()  # it goes into a command
+    return (
+        f"The edit gate is {state}.\n"
+        "To override, only if the user asks: "
+        f"knowledge-check gate override --session {conversation if is_plain else 'ID'}\n"
+        f"Load the {SKILL} skill and follow it, then try the edit again."
+    )
+
+
+def _in_plan_mode(standing: str) -> str:
+    return (
+        f"The edit gate is locked, and no round is held in plan mode ({standing}).\n"
+        "Finish the plan and get it approved first.\n"
+        f"Then load the {SKILL} skill and follow it before you edit."
+    )
+
+
+def _is_plan_file(file: str, root: str, env: Mapping[str, str]) -> bool:
+    """Plan mode writes its plan to a file, which may lie inside the repository."""
+    if not file.endswith(".md"):
+        return False
+    from knowledge_check.agent.claude_files import plan_folders
+
+    return any(places.is_within(file, folder) for folder in plan_folders(root, env))
+
+
+def _read_policy(root: str, env: Mapping[str, str], fingerprint: int) -> dict[str, Any]:
+    from knowledge_check.agent.policy import gate_settings
+    from knowledge_check.learner.history import FILE_NAME, History
+
+    settings = gate_settings(root, env)
+    policy = {key: getattr(settings, key) for key in ("enforce", "ttl_minutes", "difficulty", "mode", "auto")}
+    policy["fingerprint"] = fingerprint
+    with History(os.path.join(locations.data_dir(env), FILE_NAME), places.common_dir(root)) as history:
+        GateStore(history, root).put("policy", policy)
+    return policy

@@ -1,0 +1,133 @@
+"""The hooks that run now and then: a conversation's start, an approved plan, and the question picker."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import random
+import time
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from knowledge_check.agent import places
+from knowledge_check.agent.edits import SKILL, context
+from knowledge_check.agent.policy import gate_settings
+from knowledge_check.change.git import Repository
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner import memory
+from knowledge_check.learner.gate import GateStore, worktrees_having
+from knowledge_check.learner.history import FILE_NAME, History
+from knowledge_check.settings import locations
+
+if TYPE_CHECKING:
+    from knowledge_check.authors.port import Model
+
+Reply = dict[str, Any] | None
+
+_PLAN_CHECKPOINT = (
+    f"Before the first edit, load the {SKILL} skill and hold its round on the plan: "
+    "this is the plan checkpoint."
+)
+
+
+def reply_to(event: str, payload: dict[str, Any], env: Mapping[str, str]) -> Reply:
+    cwd = os.path.realpath(payload.get("cwd") or os.getcwd())
+    own = places.session_worktrees(cwd, env.get("CLAUDE_PROJECT_DIR", ""))
+    if event == "SessionStart":
+        return _on_start(payload.get("source", "startup"), cwd, own, env)
+    if payload["tool_name"] == "ExitPlanMode":
+        return _on_approved_plan(payload, own[0], env) if own and event == "PostToolUse" else None
+    return _on_picker(event, payload, cwd, own, env) if event in ("PreToolUse", "PostToolUse") else None
+
+
+def _on_start(source: str, cwd: str, own: list[str], env: Mapping[str, str]) -> Reply:
+    if source not in ("startup", "resume", "clear"):
+        return None
+    for worktree in _gates(cwd, own, env):
+        with History(_history_path(env), places.common_dir(worktree)) as history:
+            _lock(history, worktree, keep_plan=source != "startup")
+    # "Accept and clear context" has been reported to skip the hook for an approved plan.
+    if (
+        source == "clear"
+        and own
+        and (settings := gate_settings(own[0], env)).mode != "off"
+        and not settings.auto
+    ):
+        return context(
+            "SessionStart", f"If this conversation begins with an approved plan: {_PLAN_CHECKPOINT}"
+        )
+    return None
+
+
+def _lock(history: History, worktree: str, *, keep_plan: bool) -> None:
+    """The baseline is kept, so that a later `gate close` still covers the edits made so far."""
+    gate = GateStore(history, worktree)
+    with history.transaction():
+        batch = gate.batch()
+        if batch.flawed and (batch.passed_at is not None or batch.overrides):
+            memory.end_batch(history, flawless=False)
+            batch.flawed = batch.cleared = False
+        batch.lock()
+        batch.plan_waiting &= keep_plan
+        gate.save(batch)
+
+
+def _on_approved_plan(payload: dict[str, Any], root: str, env: Mapping[str, str]) -> Reply:
+    if (settings := gate_settings(root, env)).mode == "off":
+        return None
+    if settings.auto:
+        return {
+            "systemMessage": "knowledge-check: unattended run (--auto), so the plan checkpoint is skipped."
+        }
+    from knowledge_check.flows.round.batch import await_plan_round
+
+    response = payload.get("tool_response")
+    told = (payload.get("tool_input") or {}) | (response if isinstance(response, dict) else {})
+    with _workspace(root, env) as workspace:
+        name = await_plan_round(workspace, told.get("filePath") or told.get("planFilePath"), told.get("plan"))
+    stake = (
+        "Edits are denied until the round is cleared."
+        if settings.mode == "strict" or settings.enforce
+        else "If the user would rather not, go on without it."
+    )
+    quoting = f' Evidence may quote the plan, with the path "{name}".' if name else ""
+    return context("PostToolUse", f"The plan is approved. {_PLAN_CHECKPOINT}{quoting} {stake}")
+
+
+def _on_picker(
+    event: str, payload: dict[str, Any], cwd: str, own: list[str], env: Mapping[str, str]
+) -> Reply:
+    for worktree in _gates(cwd, own, env, having="round"):
+        from knowledge_check.agent.picks import after_pick, before_pick
+
+        with _workspace(worktree, env) as workspace:
+            if reply := (before_pick if event == "PreToolUse" else after_pick)(workspace, payload):
+                return reply
+    return None
+
+
+def _gates(cwd: str, own: list[str], env: Mapping[str, str], having: str = "batch") -> list[str]:
+    """The worktrees with such a record that this session could edit."""
+    if not os.path.exists(_history_path(env)):
+        return []
+    with History(_history_path(env), "") as history:
+        in_use = worktrees_having(history, having)
+    near = (path for path in in_use if path in own or (not own and places.is_within(path, cwd)))
+    return [path for path in near if places.worktree_of(path) == path]
+
+
+@contextlib.contextmanager
+def _workspace(root: str, env: Mapping[str, str]) -> Iterator[Workspace]:
+    repository, settings = Repository(root, env), gate_settings(root, env)
+
+    def make_model() -> Model | None:
+        from knowledge_check.authors.model import choose_model
+
+        return choose_model(settings, dict(env))
+
+    with History(_history_path(env), str(repository.common_dir)) as history:
+        yield Workspace(repository, settings, history, time.time, random.Random, make_model)
+
+
+def _history_path(env: Mapping[str, str]) -> str:
+    return os.path.join(locations.data_dir(env), FILE_NAME)

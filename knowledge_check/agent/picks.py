@@ -1,0 +1,86 @@
+"""Grade the person's pick from the picker's own payload, so that the agent never retells it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from knowledge_check.agent import picker, replies
+from knowledge_check.agent.edits import context, denial
+from knowledge_check.flows.round import playing
+from knowledge_check.flows.round.state import Step, held_round
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.quiz.answers import is_dont_know, read_choice
+from knowledge_check.quiz.round.progress import Progress
+from knowledge_check.text.escaping import one_line
+
+_IN_PLAN_MODE = "No round is held in plan mode. Get the plan approved first."
+_ALTERED = (
+    "That is not the question as knowledge-check gave it. "
+    "Run `knowledge-check gate next` and pass `picker` unchanged."
+)
+
+
+def before_pick(workspace: Workspace, payload: Mapping[str, Any]) -> dict[str, Any] | None:
+    if not (found := _our_question(workspace, payload)):
+        return None
+    fault = _fault(payload, *found) or (
+        payload["tool_input"].get("answers") and "Leave `answers` to the user."
+    )
+    return denial(fault) if fault else None
+
+
+def after_pick(workspace: Workspace, payload: Mapping[str, Any]) -> dict[str, Any] | None:
+    """A second copy of the hook finds the question answered, and says nothing."""
+    with workspace.history.transaction():
+        if not (found := _our_question(workspace, payload)):
+            return None
+        progress, asked = found
+        if fault := _fault(payload, progress, asked):
+            return context("PostToolUse", f"Not graded. {fault}")
+        step = _graded(workspace, progress, picker.picked(asked, payload["tool_response"]))
+    if step is None:
+        return context(
+            "PostToolUse",
+            "Not graded: the user picked no option. If they object to this question, run "
+            f"`knowledge-check gate dispute --number {progress.number} REASON`. "
+            "Otherwise reply without giving the answer away, and ask again.",
+        )
+    reply = replies.reply(step)
+    if "picker" in reply:
+        del reply["card"]
+    told = "knowledge-check took the pick, and the user has already seen `show`; do not repeat it."
+    return context("PostToolUse", f"{told}\n{json.dumps(reply, ensure_ascii=False)}") | {
+        "systemMessage": reply["show"]
+    }
+
+
+def _our_question(
+    workspace: Workspace, payload: Mapping[str, Any]
+) -> tuple[Progress, Mapping[str, Any]] | None:
+    if not (held := held_round(workspace)) or not (
+        expected := picker.picker_question(progress := Progress(held.round))
+    ):
+        return None
+    asked = picker.find_ours(expected, payload["tool_input"])
+    answered = {one_line(attempt.grade.question.prompt) for attempt in held.round.attempts} - {
+        expected["question"]
+    }
+    return (progress, asked) if asked and one_line(asked["question"]) not in answered else None
+
+
+def _fault(payload: Mapping[str, Any], progress: Progress, asked: Mapping[str, Any]) -> str:
+    if payload.get("permission_mode") == "plan":
+        return _IN_PLAN_MODE
+    return "" if picker.is_faithful(picker.picker_question(progress) or {}, asked) else _ALTERED
+
+
+def _graded(workspace: Workspace, progress: Progress, pick: str) -> Step | None:
+    if objection := re.match(r"(?is)\s*dispute\b[\s:,.-]*(\d{0,3})\b[\s:,.-]*(.*)", pick):
+        return playing.dispute(workspace, int(objection[1] or progress.number), objection[2])
+    assert progress.wording
+    if is_dont_know(pick) or read_choice(progress.wording.question, pick) is not None:
+        return playing.answer(workspace, progress.number, pick, "picker")
+    return None

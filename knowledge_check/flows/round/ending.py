@@ -1,0 +1,107 @@
+"""End a round: the log, the memory, the gate and, after the edits, the streak and the settled lines."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from knowledge_check.flows.check import Check
+from knowledge_check.flows.finish import file_log, new_log, reveal
+from knowledge_check.flows.remember import remember_grades
+from knowledge_check.flows.round.state import Held, Step, gate_of, held_round
+from knowledge_check.flows.round.subject import check_of
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.learner import memory, settled
+from knowledge_check.learner.gate import Batch
+from knowledge_check.quiz.round import cards
+from knowledge_check.quiz.round.progress import Progress
+from knowledge_check.quiz.scoring import Sheet
+
+
+def end_round(workspace: Workspace, held: Held) -> Step:
+    """Call within a transaction."""
+    progress, check = Progress(held.round), check_of(workspace, held.subject)
+    sheet = progress.sheet(workspace.settings.pass_mark)
+    log, problems = _log(workspace, check, progress, sheet)
+    batch = _remember(workspace, held, progress)
+    if held.round.closing:
+        reveal(workspace, check, (), sheet)
+    if is_settled := sheet.result == "pass" and _may_settle(held, check, sheet):
+        settled.settle(workspace.history, check.whole.marks)
+    if held.round.closing:
+        batch.cleared = sheet.result == "pass"
+        batch.flawed |= any(
+            grade.dispute is not None and grade.dispute.outcome == "void" for grade in sheet.grades
+        )
+        outcome = (
+            "Passed: the commit hook will not ask about these lines."
+            if is_settled
+            else "These lines stay unchecked."
+        )
+        shown = (cards.receipt(held.items, progress), f"{outcome}\n{end_batch(workspace, batch)}")
+    else:
+        batch.cleared, batch.waived = True, False
+        let_in(workspace, batch, held.subject.target.after)
+        shown = ("", "The gate is open.")
+    blocked = held.round.closing and not is_settled and workspace.settings.mode == "strict"
+    closing_words = "\n".join([shown[1], *problems, *([f"Log: {log}"] if log else [])])
+    said = (cards.scorecard(progress, sheet), shown[0], closing_words)
+    return Step(said, None, not held.round.closing, log, sheet.result, blocked)
+
+
+def drop_round(workspace: Workspace) -> None:
+    """Walking away keeps the misses, and a round that only awaited its scorecard is ended in full."""
+    if not (held := held_round(workspace)):
+        return
+    if (progress := Progress(held.round)).is_over:
+        end_round(workspace, held)
+    else:
+        gate_of(workspace).save(_remember(workspace, held, progress))
+
+
+def let_in(workspace: Workspace, batch: Batch, tree: str) -> None:
+    batch.passed_at, batch.plan_waiting = workspace.clock(), False
+    batch.baseline = batch.baseline or tree
+    gate_of(workspace).save(batch)
+
+
+def end_batch(workspace: Workspace, batch: Batch) -> str:
+    """Lock the gate and move the streak. A batch in which nothing was shown, good or bad, leaves it be."""
+    before = memory.streak(workspace.history)
+    if batch.flawed or batch.cleared:
+        memory.end_batch(workspace.history, flawless=not batch.flawed)
+    gate_of(workspace).save(Batch())
+    streak = memory.streak(workspace.history)
+    note = f"Streak: {streak}. " if streak else f"The streak of {before} is over. " if before else ""
+    return f"{note}The gate is locked."
+
+
+def _remember(workspace: Workspace, held: Held, progress: Progress) -> Batch:
+    gate, grades = gate_of(workspace), progress.sheet(workspace.settings.pass_mark).grades
+    remember_grades(workspace, grades, held.subject.target.after)
+    gate.put("round", None)
+    batch = gate.batch()
+    batch.flawed |= progress.flawed
+    return batch
+
+
+def _may_settle(held: Held, check: Check, sheet: Sheet) -> bool:
+    """Before the edits, only a plan in the repository has lines, and only if it was asked about."""
+    cited = {path for grade in sheet.grades for path in grade.question.paths}
+    return held.round.closing or not cited.isdisjoint(check.whole.paths)
+
+
+def _log(
+    workspace: Workspace, check: Check, progress: Progress, sheet: Sheet
+) -> tuple[str | None, tuple[str, ...]]:
+    round_ = progress.round
+    scored = {grade.question.identity for grade in sheet.grades}
+    unscored = (
+        f"Also asked, unscored: {grade.question.prompt} Answer given: {grade.answer} ({grade.label})."
+        + (f" Disputed ({grade.dispute.outcome}): {grade.dispute.objection}" if grade.dispute else "")
+        for grade in (attempt.grade for attempt in round_.attempts)
+        if grade.question.identity not in scored
+    )
+    stage = "closing round" if round_.closing else "round before the edits, cleared"
+    notices = (f"The edit gate's {stage}, at level {round_.level}.", *round_.notices, *unscored)
+    log = replace(new_log(workspace, check, round_.id), author=round_.author, answered=round_.route)
+    return file_log(workspace, replace(log, sheet=sheet, brief=round_.brief, notices=notices))

@@ -1,0 +1,91 @@
+"""What the edit gate keeps for a worktree. Read before every edit, so it imports next to nothing."""
+
+from __future__ import annotations
+
+import json
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from knowledge_check.learner.history import History
+
+
+class Batch:
+    """One piece of work, from the round that opens the gate to the one that closes it."""
+
+    def __init__(self, stored: dict[str, Any] | None = None) -> None:
+        stored = stored or {}
+        self.baseline: str = stored.get("baseline", "")  # the working tree when the gate first opened
+        self.passed_at: float | None = stored.get("passed_at")
+        self.overrides: dict[str, float] = stored.get("overrides", {})  # when, by conversation
+        self.cleared: bool = stored.get("cleared", False)  # its latest round went well
+        self.waived: bool = stored.get("waived", False)  # skipped or overridden, so closing asks nothing
+        self.flawed: bool = stored.get("flawed", False)  # it will reset the streak
+        self.plan_waiting: bool = stored.get("plan_waiting", False)
+
+    def has_pass(self, now: float, minutes: int) -> bool:
+        return _is_fresh(self.passed_at, now, minutes)
+
+    def has_override(self, conversation: str, now: float, minutes: int) -> bool:
+        return _is_fresh(self.overrides.get(conversation), now, minutes)
+
+    def lock(self) -> None:
+        self.passed_at, self.overrides = None, {}
+
+
+class GateStore:
+    def __init__(self, history: History, worktree: str | os.PathLike[str]) -> None:
+        self._history, self._worktree = history, _key(os.path.realpath(worktree))
+
+    def get(self, name: str) -> Any:
+        rows = self._history.rows(
+            "SELECT value FROM gates WHERE worktree = ? AND name = ?", self._worktree, name
+        )
+        return json.loads(rows[0][0]) if rows else None
+
+    def put(self, name: str, value: Any) -> None:
+        self._history.write(
+            "INSERT OR REPLACE INTO gates VALUES (?, ?, ?)", self._worktree, name, json.dumps(value)
+        )
+
+    def batch(self) -> Batch:
+        return Batch(self.get("batch"))
+
+    def save(self, batch: Batch) -> None:
+        self.put("batch", vars(batch))
+
+
+def worktrees_having(history: History, name: str) -> list[str]:
+    return [
+        row[0] for row in history.rows("SELECT worktree FROM gates WHERE name = ? AND value != 'null'", name)
+    ]
+
+
+def glance(data_dir: str, worktree: str, repository: str) -> dict[str, Any]:
+    """The policy, the batch and the streak, those that exist, without the cost of importing `History`."""
+    path = os.path.join(data_dir, "history.sqlite3")
+    if not os.path.exists(path) or not os.path.getsize(path):
+        return {}
+    import _sqlite3  # `sqlite3` adds date adapters, at a tenth of the gate's time
+
+    sql = (
+        "SELECT name, value FROM gates WHERE worktree = ? AND name IN ('policy', 'batch') "
+        "UNION ALL SELECT name, value FROM state WHERE repository = ? AND name = 'streak'"
+    )
+    db = _sqlite3.connect(path, timeout=5)
+    try:
+        return {
+            name: json.loads(value) for name, value in db.execute(sql, (_key(worktree), _key(repository)))
+        }
+    finally:
+        db.close()
+
+
+def _is_fresh(since: float | None, now: float, minutes: int) -> bool:
+    return since is not None and (minutes == 0 or now - since < minutes * 60)
+
+
+def _key(path: str) -> str:
+    return path.encode(errors="backslashreplace").decode()

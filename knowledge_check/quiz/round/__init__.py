@@ -1,0 +1,1 @@
+"""The edit gate's rounds: their rules, their progress and their cards."""

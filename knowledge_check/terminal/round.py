@@ -1,0 +1,85 @@
+"""One of the edit gate's rounds at the terminal."""
+
+from __future__ import annotations
+
+from rich.text import Text
+
+from knowledge_check.flows.round import playing
+from knowledge_check.flows.round.state import Step
+from knowledge_check.flows.workspace import Workspace
+from knowledge_check.quiz.round import cards
+from knowledge_check.quiz.round.progress import Progress
+from knowledge_check.terminal.asking import read_answer
+from knowledge_check.terminal.screen import Screen
+
+_ASCII = str.maketrans(
+    {
+        "🟢": "+",
+        "🟡": "~",
+        "🔴": "x",
+        "⚪": "o",
+        "🐉": "!!",
+        "━": "=",
+        "·": "|",
+        "│": "|",
+        "█": "#",
+        "░": ".",
+        "…": "...",
+    }
+)
+
+
+class _Disputed(Exception):
+    pass
+
+
+def play(screen: Screen, workspace: Workspace, step: Step) -> Step:
+    """To the round's end, or until it needs questions that nobody here can write. Raises Left."""
+    while True:
+        for card in filter(None, step.cards):
+            _show(screen, card)
+        if not (progress := step.progress):
+            return step
+        try:
+            if progress.round.objection:
+                step = playing.reconsider(workspace)
+            elif progress.current:
+                step = playing.answer(workspace, progress.number, _ask(screen, progress), "terminal")
+            else:
+                _offer_dispute(screen, progress)
+                if not progress.is_over:
+                    return step
+                step = playing.go_on(workspace)
+        except _Disputed:
+            step = playing.dispute(workspace, 0, screen.ask("What is wrong with it?", paragraph=True))
+
+
+def _ask(screen: Screen, progress: Progress) -> str:
+    def dispute() -> None:
+        raise _Disputed
+
+    assert progress.current and progress.wording
+    _show(screen, cards.question_card(cards.chip(progress.round, progress.current), progress.wording))
+    keys = {"dispute": ("the last answer", dispute)} if _may_dispute(progress) else {}
+    return read_answer(screen, progress.wording.question, keys)
+
+
+def _offer_dispute(screen: Screen, progress: Progress) -> None:
+    hint = f"Enter to go on {screen.glyph('dot')} dispute the last answer"
+    if _may_dispute(progress) and screen.ask(hint).lower() in ("d", "dispute"):
+        raise _Disputed
+
+
+def _may_dispute(progress: Progress) -> bool:
+    return any(attempt.grade.is_gap and not attempt.grade.dispute for attempt in progress.round.attempts[-1:])
+
+
+def _show(screen: Screen, card: str) -> None:
+    screen.show()
+    for line in card.split("\n"):
+        text = line if screen.unicode else line.translate(_ASCII)
+        if "│" in line:  # a preview keeps its height
+            screen.show(Text(text[: screen.console.width], "dim"))
+        else:
+            style = "bold cyan" if line.startswith("━") else "bold" if line.startswith("[") else ""
+            screen.say(text.lstrip(), style, indent=len(text) - len(text.lstrip()))
