@@ -144,15 +144,11 @@ def _day(moment: float) -> str:
     return date.fromtimestamp(moment).isoformat()
 
 
-def _exposure(module: ModuleRisk) -> tuple[bool, bool, int, float, str]:
+def _exposure(module: ModuleRisk) -> tuple[bool, bool, int, bool, float, str]:
+    """A gap that has been seen comes before one that is only presumed."""
+    name, confidence = module.standing[:2]
     is_urgent = module.is_due or module.changed_much
-    return (
-        not module.exists,
-        not is_urgent,
-        module.standing.confidence,
-        -module.weight,
-        module.standing.module,
-    )
+    return not module.exists, not is_urgent, confidence, not module.was_asked, -module.weight, name
 
 
 def _changed_lines(workspace: Workspace, now: Snapshot, standings: Iterable[Standing]) -> Counter[str]:

@@ -91,6 +91,8 @@ class Round:
             return turn
         with history.transaction():
             answers.withdraw(history, old.receipt)
+            if not turn.grade.is_gap:
+                postponed.forget(history, turn.card.question.identity)
             if turn.result == "correct" or (
                 not turn.result and concept.casefold() not in self._missed_before
             ):
@@ -121,11 +123,8 @@ class Round:
         return won
 
     def _save(self, turn: Turn) -> Turn:
-        history, now, (component, question, kind, material) = (
-            self._workspace.history,
-            self._workspace.clock(),
-            turn.card,
-        )
+        history, now = self._workspace.history, self._workspace.clock()
+        component, question, kind, material = turn.card
         if turn.result:
             about = (component.module, component.path, component.name, question.concept, kind)
             answer = Answer(now, turn.source, *about, turn.result)

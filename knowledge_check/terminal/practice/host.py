@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -22,13 +23,13 @@ from knowledge_check.quiz.scoring import grade_alone
 from knowledge_check.terminal.asking import read_answer, show_question
 from knowledge_check.terminal.practice.scores import mark, row, show_earnings
 from knowledge_check.terminal.screen import Screen
-from knowledge_check.terminal.teaching import teach
+from knowledge_check.terminal.teaching import show_lesson
 from knowledge_check.terminal.tty import Left
 from knowledge_check.text.decoding import split_lines
 from knowledge_check.text.escaping import one_line, plural
 
 QUIT = ("q", "quit", "exit")
-AROUND = 25  # lines shown on either side by `v`
+AROUND = 25  # lines that each `v` adds on either side
 
 
 class Skipped(Exception):
@@ -98,15 +99,17 @@ class Host:
 
     def _ask(self, card: Card, source: Source, title: tuple[str, ...]) -> tuple[str, bool]:
         """The answer, and whether code that was to be recalled was looked at."""
-        screen, is_cold, looks = self._screen, source == "review", []
-        question = replace(card.question, excerpt=None)
+        screen, is_cold, looks = self._screen, source == "review", 0
+        question = card.question if is_cold else replace(card.question, excerpt=None)
 
         def view() -> None:
-            looks.append(True)
-            lines = card.component.lines
+            """Each look shows more than the last."""
+            nonlocal looks
+            looks += 1
+            reach = AROUND * (looks - is_cold)
             screen.show()
-            self._show_code(card, lines if is_cold else range(lines.start - AROUND, lines.stop + AROUND))
-            show_question(screen, question)
+            self._show_code(card, range(passage.start - reach, passage.stop + reach))
+            show_question(screen, replace(question, excerpt=None))
 
         def skip() -> None:
             raise Skipped
@@ -131,7 +134,7 @@ class Host:
         typed = read_answer(screen, question, keys)
         if not is_accepted(question, typed) and typed.lower() in ("s", *QUIT):
             raise Skipped if typed.lower() == "s" else Left
-        return typed, is_cold and bool(looks)
+        return typed, is_cold and looks > 0
 
     def _show_code(self, card: Card, lines: range) -> None:
         screen, component = self._screen, card.component
@@ -148,8 +151,12 @@ class Host:
     def _show_result(self, turn: Turn) -> None:
         screen, grade, sign = self._screen, turn.grade, mark(self._screen, turn.result)
         screen.show()
-        screen.say(Text(_verdict(turn), f"bold {sign.style}"), label=Text.assemble(sign, " "))
-        teach(screen, turn.sheet.grades[0])
+        if grade.answer == DONT_KNOW and turn.source != "spot-check":
+            lost = " (lost, for now)" * (turn.source == "review")
+            screen.say(f"No problem, that is what this is for. Here is how it works{lost}.", "bold cyan")
+        else:
+            screen.say(Text(_verdict(turn), f"bold {sign.style}"), label=Text.assemble(sign, " "))
+        show_lesson(screen, turn.sheet.grades[0])
         if turn.source == "review" and grade.is_gap and not turn.looked:
             screen.show()
             self._show_code(turn.card, _passage(turn.card, context=4))
@@ -199,11 +206,10 @@ def _verdict(turn: Turn) -> str:
     if turn.result is None:
         return "Not graded, so nothing changes."
     if turn.source == "review":
-        return f"{GRADES[turn.result].capitalize()}{', as you had to look' * (turn.looked and turn.xp > 0)}."
+        was_looked_up = turn.grade != turn.sheet.grades[0]
+        return f"{GRADES[turn.result].capitalize()}{': right, but you had to look' * was_looked_up}."
     if turn.source == "spot-check":
         return f"Spot check {'passed' if turn.result == 'correct' else 'failed'}."
-    if turn.grade.answer == DONT_KNOW:
-        return "No problem, that is what practice is for. Here is how it works."
     return {"correct": "Correct.", "partial": "Partly correct.", "incorrect": "Not quite."}[turn.result]
 
 
@@ -211,7 +217,8 @@ def _passage(card: Card, context: int = 0) -> range:
     """The component, or of a long one a screenful with the evidence in it; `context` lines around that."""
     component, lines = card.component, card.component.lines
     cited = [item.line for item in card.question.evidence if item.path == component.path]
-    inside = [line for line in cited if line in lines]
+    named = re.findall(r"\bline (\d{1,7})\b", " ".join((card.question.prompt, *card.question.options)))
+    inside = [line for line in (*cited, *map(int, named)) if line in lines]
     if not inside and cited and not card.question.family:  # a model strayed from the marked lines
         return range(max(1, cited[0] - 10), cited[0] + 10)
     low, high = min(inside, default=lines.start), max(inside, default=lines.start)

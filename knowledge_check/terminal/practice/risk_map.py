@@ -23,14 +23,13 @@ def show_risk_map(screen: Screen, risks: RiskMap, most_unasked: int | None = MOS
         screen.say("There is no source code here to map, outside tests and vendored or generated files.")
         return
     unasked = [module for module in risks.modules if not module.was_asked]
-    hidden = {module.standing.module for module in unasked[most_unasked:]} if most_unasked else set()
-    shown = [module for module in risks.modules if module.standing.module not in hidden]
+    shown = [module for module in risks.modules if module.was_asked] + unasked[:most_unasked]
     longest = max(cell_len(one_line(module.standing.module)) for module in shown)
     width = max(0, min(longest, _WIDEST_NAME, screen.console.width - _GAUGE - 4))
     for module in shown:
         _show_module(screen, module, risks.today, width if width >= min(longest, 16) else 0)
-    if hidden:
-        screen.say(f"and {len(hidden):,} more never asked about; `map --all` lists them", "dim", indent=2)
+    if hidden := len(risks.modules) - len(shown):
+        screen.say(f"and {hidden:,} more never asked about; `map --all` lists them", "dim", indent=2)
     screen.show()
     count = f" ({risks.proficient} of {plural(len(risks.counted), 'module')} at proficient or better)"
     screen.say(Text.assemble((f"Overall mastery {risks.mastery:.0%}", "bold"), (count, "dim")))

@@ -90,4 +90,5 @@ def show_gains(screen: Screen, sitting: Round, totals: Progress) -> None:
         Text("Level up!", "bold green") if level_up else "",
         *(Text(badge, "magenta") for badge in sitting.badges),
     ]
-    row(screen, "Earned", dotted(screen, gains))
+    if sitting.xp or sitting.badges:
+        row(screen, "Earned", dotted(screen, gains))

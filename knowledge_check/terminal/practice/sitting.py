@@ -67,11 +67,8 @@ class PracticeSitting:
             "never asked about": len(self._survey.modules) - len(known),
         }
         detail = ", ".join(f"{count:,} {label}" for label, count in counts.items() if count)
-        row(
-            screen,
-            "Modules",
-            Text.assemble(f"{len(self._survey.modules):,}", (detail and f" ({detail})", "dim")),
-        )
+        aside = detail and f" ({detail if known else 'none asked about yet'})"
+        row(screen, "Modules", Text.assemble(f"{len(self._survey.modules):,}", (aside, "dim")))
         if new:
             screen.show()
             show_badges(screen, new)
