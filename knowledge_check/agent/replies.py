@@ -59,15 +59,13 @@ def _under_way(progress: Progress) -> dict[str, Any]:
             "state": "disputed",
             "dispute": objection._asdict(),
             "next": "Read the code again, without defending the key. "
-            "Then run `knowledge-check gate rule RULING WHY`. RULING is the letter that is really right, "(
-                "`void` if the question is unsound, or `stands`; "
-                "WHY is a sentence for the user that cites file:line."
-            ),
+            "Then run `knowledge-check gate rule RULING WHY`. RULING is the letter that is really right, "
+            "`void` if the question is unsound, or `stands`; WHY is a sentence that cites file:line.",
         }
     if progress.is_over:
         return {
             "state": "last-miss",
-            "next": f"Let the user read the lesson, then run `knowledge-check gate next`. {_IF_DISPUTED}",
+            "next": f"Show the lesson, then run `knowledge-check gate next`. {_IF_DISPUTED}",
         }
     if not (turn := progress.current) or not progress.wording:
         return {

@@ -199,10 +199,8 @@ def _present(workspace: Workspace, step: Step) -> int:
         return 1
     if step.progress:
         say(
-            (
-                "No unused question is left. Add some with "
-                "`knowledge-check gate more --questions FILE`, or open a new round."
-            )
+            "No unused question is left. Add some with "
+            "`knowledge-check gate more --questions FILE`, or open a new round."
         )
     return int(step.blocked or step.progress is not None)
 

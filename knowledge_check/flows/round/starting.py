@@ -147,9 +147,7 @@ def _described(items: Sequence[Item], draft: Draft) -> list[Item]:
     told = dict(draft.changes)
     if unknown := sorted(told.keys() - {item.place for item in items}):
         raise UsageError(
-            (
-                f"'changes' names {unknown[0]}, which `knowledge-check gate changes` does not list. "
-                "Use its places."
-            )
+            f"'changes' names {unknown[0]}, which `knowledge-check gate changes` does not list. "
+            "Use its places."
         )
     return [item._replace(does=one_line(redact(told.get(item.place, ""))) or item.does) for item in items]
