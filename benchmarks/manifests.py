@@ -40,7 +40,7 @@ def cases(clone: Path, commits: int) -> Iterator[Case]:
     for entry in Repository(clone, ENVIRONMENT).text("log", *options).split("\0")[1:]:
         ids, *paths = entry.strip().split("\n")
         if len(paths) <= MOST_FILES and any(map(reader_for, paths)) and any(map(grammar_for, paths)):
-            yield Case(clone.name, clone, *ids.split())
+            yield Case(str(clone), clone, *ids.split())
 
 
 def ask(case: Case) -> Result:

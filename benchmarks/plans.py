@@ -21,6 +21,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 import click
 
@@ -171,9 +172,14 @@ def run(folder: Path, projects: tuple[str, ...]) -> None:
 @PROJECTS
 @click.option("--to", "sample", required=True, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--each", default=20, show_default=True, help="Questions of each family, at most.")
-def export(folder: Path, projects: tuple[str, ...], sample: Path, each: int) -> None:
+@click.option("--without", type=click.File(), help="An earlier judge.keys.json, whose plans are left out.")
+def export(folder: Path, projects: tuple[str, ...], sample: Path, each: int, without: TextIO | None) -> None:
     """A random sample: SAMPLE/judge/ is for the judge, SAMPLE/judge.keys.json is not."""
     done = [one for one in runs(folder, projects) if len(_plan_text(one)) <= LONGEST_JUDGED]
+    judged = without.read() if without else ""
+    done = [
+        one for one in done if not any(f" {document.path}:" in judged for document in one.material.documents)
+    ]
     random.Random(0).shuffle(done)
     (sample / "judge").mkdir(parents=True, exist_ok=True)
     keys, taken, blind = {}, Counter(), []

@@ -69,23 +69,13 @@ Shoppers can buy stored credit and spend it later, in the shop or on the site.
 
 ### Step 1.1: {STEPS[0]}
 
-**Depends on:** none
-
 ### Step 1.2: {STEPS[1]}
-
-**Depends on:** Step 1.1
 
 ### Step 1.3: {STEPS[2]}
 
-**Depends on:** none
-
 ### Step 1.4: {STEPS[3]}
 
-**Depends on:** Step 1.2
-
 ### Step 1.5: {STEPS[4]}
-
-**Depends on:** Step 1.4
 
 ## Risks and Fallbacks
 

@@ -52,7 +52,6 @@ def ask(sandbox, path, old, new, code="print(2)\n"):
     ("old", "new", "word"),
     [
         ({}, {"maple": "1.0.0"}, "add"),
-        ({"maple": "1.0.0"}, {}, "remove"),
         ({"maple": "1.9.0"}, {"maple": "2.0.0"}, "version"),
     ],
 )
@@ -84,11 +83,17 @@ def test_a_small_bump_is_neither_key_nor_wrong_option(sandbox):
         (KEPT | {"maple": "1"}, "print(1)\n"),  # no code changed
         (KEPT | {f"elm{n}x": "1" for n in range(9)}, "print(2)\n"),  # a sweep
         (dict(reversed(KEPT.items())), "print(2)\n"),
+        ({"apple": "1.0.0", "birch": "2.1.0"}, "print(2)\n"),
     ],
 )
 def test_what_is_not_worth_a_minute(sandbox, new, code):
     write = MANIFESTS["requirements.txt"]
     assert ask(sandbox, "requirements.txt", write(KEPT), write(new), code) == []
+
+
+def test_a_tool_for_developers_is_not_asked_about(sandbox):
+    old, new = (json.dumps({"devDependencies": tools}, indent=2) for tools in (KEPT, KEPT | {"maple": "1"}))
+    assert ask(sandbox, "package.json", old, new) == []
 
 
 def test_a_dependency_that_was_checked_before_is_not_asked_again(sandbox):

@@ -21,7 +21,7 @@ def committed(sandbox, old, new):
 
 def test_different_concepts_come_first_and_do_not_reveal_each_other():
     questions = vetted(material(PLAN))
-    assert len({question.concept for question in questions[:4]}) == 4
+    assert len({question.concept for question in questions[:3]}) == 3
     for one, other in itertools.permutations(questions, 2):
         shown = f"{one.prompt} {one.options} {one.explanation}"
         if one.concept != other.concept:

@@ -51,27 +51,32 @@ def test_a_noun_phrase_is_never_set_among_instructions():
 
 def test_goals_become_noun_phrases_to_match():
     goals = bullets(
-        ["Add a printable gift receipt", "Provide balance lookup by phone", "Support expiry reminders"]
+        ["Add a printable gift receipt", "Provide balance lookup by phone", "Support expiry reminder emails"]
     )
-    assert claims(asked(f"## Goals\n{goals}\n## Non-Goals\n- No currency conversion\n", "scope")) == {
-        ("Currency conversion", False),
+    assert claims(asked(f"## Goals\n{goals}\n## Non-Goals\n- No foreign currency conversion\n", "scope")) == {
+        ("Foreign currency conversion", False),
         ("A printable gift receipt", True),
         ("Balance lookup by phone", True),
-        ("Expiry reminders", True),
+        ("Expiry reminder emails", True),
     }
 
 
 @pytest.mark.parametrize(
     "work",
     [
-        "- **FR-001**: System MUST lock spent codes",
-        "### Task 1: Lock spent codes (one day) — by row id",
-        "## What Changes\n- **BREAKING**: Lock spent codes",
+        "- [ ] T012 [P] [US1] Lock fully spent codes in src/gifts/codes.py (depends on T003)",
+        "- [ ] **Unit 2: Lock fully spent codes**\n\n**Goal:** safety",
+        "## Steps\n\n1. Lock fully spent codes. Use the row id.",
+        "## Tasks\n\n| # | Task |\n|-|-|\n| 1 | Lock fully spent codes |\n",
+        "---\nname: Gifts\ntodos:\n  - id: lock\n    content: Lock fully spent codes\n---",
+        "- **FR-001**: System MUST lock fully spent codes",
+        "### Task 1: Lock fully spent codes (one day) — by row id",
+        "## What Changes\n- **BREAKING**: Lock fully spent codes",
     ],
 )
 def test_requirements_and_steps_are_in_scope(work):
     found = claims(asked(f"{work}\n## Out of Scope\n- {FIRST}\n", "scope"))
-    assert found == {("Lock spent codes", True), (FIRST, False)}
+    assert found == {("Lock fully spent codes", True), (FIRST, False)}
 
 
 def test_no_answer_is_commoner_for_having_the_longer_list():
@@ -79,3 +84,7 @@ def test_no_answer_is_commoner_for_having_the_longer_list():
     keys = Counter(key(vetted(material(text, seed=seed))[0]) for seed in range(200))
     assert len(keys) == 4
     assert max(keys.values()) < 70
+
+
+def test_an_exclusion_that_has_a_step_after_all_is_not_asked():
+    assert asked(f"{IN}## Non-Goals\n- {SECOND}\n## Step 1: Foreign currencies", "scope") == []

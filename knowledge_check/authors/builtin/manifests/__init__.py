@@ -15,21 +15,20 @@ from knowledge_check.change.change import FileChange
 from knowledge_check.quiz.question import Evidence, Question
 from knowledge_check.syntax.languages import grammar_for
 
-_FOR_DEVELOPERS = 4  # in rank: tools come after everything that ships
 MOST_FILES = 6
 MOST_EDITS = 6  # in one file; more is a sweep, and no single entry of it matters
 
 _SIDESHOW = r"(?i)(^|/)((docs?|samples?|examples?|benchmarks?|fixtures?)/|\.[^/]*$)"
+_TOOLING = r"(?i)\bdev(\b|Dep)|\b(tests?|docs?|lint|scripts|dependency-groups)\b|^tool\.(?!poetry)"
 _METADATA = (
     r"(?i)(package|assembly|file|app)?(name|version|description|title|authors?|licen[sc]e|homepage|repository"
-    r"|documentation|readme|copyright|tags|\$schema)(prefix|suffix)?"
+    r"|documentation|readme|copyright|edition|tags|\$schema)(prefix|suffix)?"
 )
 
 
 class Difference(NamedTuple):
     old: Entry | None
-    new: Entry | None
-    entry: Entry  # the new one, unless it was removed
+    new: Entry
 
 
 def manifest_questions(material: Material) -> list[Question]:
@@ -55,29 +54,30 @@ def _questions(material: Material, file: FileChange, rng: random.Random) -> Iter
         return
     untouched = _untouched(old, new, before, after)
     for difference in differences:
-        entry, removed = difference.entry, not difference.new
-        rank = _rank(difference)
-        if rank is None or entry.line not in material.changed_lines(file.path, removed=removed):
+        entry = difference.new
+        rank = _rank(difference, before)
+        if rank is None or entry.line not in material.changed_lines(file.path):
             continue
         prompt, explanation = _wording(difference, file.path)
         peers = [other for other in untouched if other.kind == entry.kind]
         near = [other for other in peers if other.group == entry.group]
-        pools = ([_shown(other) for other in pool] for pool in (near, peers))
-        options = (wrong_options(prompt, _shown(entry), pool, rng, distinct=True) for pool in pools)
+        options = (
+            wrong_options(prompt, _shown(entry), map(_shown, pool), rng, distinct=True)
+            for pool in (near, peers)
+        )
         if wrong := next(filter(None, options), ()):
-            quote = (before if removed else after).split("\n")[entry.line - 1].strip()
             question = Question(
                 "choice",
                 "scope",
                 f"{'dependencies' if entry.kind == 'dependency' else 'settings'} changed alongside the code",
                 prompt,
                 f"{explanation} The other options are in that file too, and stay as they were.",
-                (Evidence(file.path, quote, entry.line, removed),),
+                (Evidence(file.path, after.split("\n")[entry.line - 1].strip(), entry.line),),
                 (_shown(entry), *wrong),
                 author="builtin",
                 family="manifest",
             )
-            yield rank + _FOR_DEVELOPERS * bool(re.search(r"(?i)dev|test|groups", entry.group)), question
+            yield rank, question
 
 
 def _shown(entry: Entry) -> str:
@@ -89,17 +89,17 @@ def _differences(old: list[Entry], new: list[Entry]) -> list[Difference]:
     repeated = {name for side in (old, new) for name, n in Counter(map(_shown, side)).items() if n > 1}
     was, now = ({_shown(entry): entry for entry in side} for side in (old, new))
     return [
-        Difference(was.get(name), now.get(name), entry)
-        for name, entry in (was | now).items()
+        Difference(was.get(name), entry)
+        for name, entry in now.items()
         if name not in repeated and entry.group != "indirect"
-        if name not in was or name not in now or was[name].value.casefold() != now[name].value.casefold()
+        if name not in was or was[name].value.casefold() != entry.value.casefold()
     ]
 
 
 def _untouched(old: list[Entry], new: list[Entry], before: str, after: str) -> list[Entry]:
     """Entries that are as they were, and that no edited line so much as names."""
     was, now = (Counter(line.strip(" \t\r,") for line in text.split("\n")) for text in (before, after))
-    edited = set(re.findall(r"[\w.@/-]+", "\n".join((was - now) + (now - was)).lower().replace("_", "-")))
+    edited = _names("\n".join((was - now) + (now - was)))
     kept = {entry[:4] for entry in old} & {entry[:4] for entry in new}
     moved = {_shown(entry) for entry in (*old, *new) if entry[:4] not in kept}
     return [
@@ -110,45 +110,44 @@ def _untouched(old: list[Entry], new: list[Entry], before: str, after: str) -> l
     ]
 
 
+def _names(text: str) -> set[str]:
+    return set(re.findall(r"[\w.@/-]+", text.lower().replace("_", "-")))
+
+
 def _is_metadata(entry: Entry) -> bool:
     return entry.kind == "setting" and bool(
         re.fullmatch(_METADATA, entry.name) or entry.group.endswith("urls")
     )
 
 
-def _rank(difference: Difference) -> int | None:
+def _rank(difference: Difference, before: str) -> int | None:
     """Lower is better; None is not worth a minute."""
-    old, new, entry = difference
-    if _is_metadata(entry):
+    old, new = difference
+    if _is_metadata(new) or re.search(_TOOLING, new.group):
         return None
-    if entry.kind == "setting":
-        return 1 if old and new else None
-    if old and new:
-        return (
-            2
-            if _series(old.value) and _series(new.value) and _series(old.value) != _series(new.value)
-            else None
-        )
-    return 0 if new else 3
+    if new.kind == "setting":
+        return 1 if old else None
+    if old:
+        majors = _major(old.value), _major(new.value)
+        return 2 if all(majors) and majors[0] != majors[1] else None
+    # It may have been there in a form that we do not read.
+    return None if new.name.lower().replace("_", "-") in _names(before) else 0
 
 
-def _series(version: str) -> str:
-    """The part of a version that changes when a release may break its users: 2 of 2.1.0, 0.4 of 0.4.7."""
-    series = re.match(r"[^\w$]*v?((?:0\.)?\d+)", version)
-    return series[1] if series else ""
+def _major(version: str) -> str:
+    major = re.match(r"[^\w$]*v?(\d+)", version)
+    return major[1] if major else ""
 
 
 def _wording(difference: Difference, path: str) -> tuple[str, str]:
-    old, new, entry = difference
-    opening, name = f"Besides the code, this change edits {path}.", _shown(entry)
-    if old and new:
-        what = (
-            "dependency moves to another version"
-            if entry.kind == "dependency"
-            else "setting gets another value"
-        )
-        return f"{opening} Which {what}?", f"{name} goes from `{old.value}` to `{new.value}` in {path}."
-    if new:
+    old, new = difference
+    opening, name = f"Besides the code, this change edits {path}.", _shown(new)
+    if not old:
         value = f", as `{new.value}`" if new.value else ""
-        return f"{opening} Which {entry.kind} does it add there?", f"{name} is new in {path}{value}."
-    return f"{opening} Which {entry.kind} does it remove there?", f"{name} is no longer declared in {path}."
+        return f"{opening} Which dependency does it add there?", f"{name} is new in {path}{value}."
+    what = (
+        "dependency moves to another major version"
+        if new.kind == "dependency"
+        else "setting gets another value"
+    )
+    return f"{opening} Which {what}?", f"{name} goes from `{old.value}` to `{new.value}` in {path}."

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from knowledge_check.authors.builtin.distractors import alike
 from knowledge_check.authors.builtin.plans import summary
 from knowledge_check.authors.builtin.plans.alternatives import alternative_questions
-from knowledge_check.authors.builtin.plans.dependencies import dependency_questions
 from knowledge_check.authors.builtin.plans.plan import plans_of
 from knowledge_check.authors.builtin.plans.risks import risk_questions
 from knowledge_check.authors.builtin.plans.scope import scope_questions
@@ -54,17 +53,14 @@ def _streams(material: Material) -> Iterator[Iterator[Question]]:
     yield from (scope_questions(plan, rng) for plan in plans)
     yield from (alternative_questions(plan, rng) for plan in plans)
     yield from (risk_questions(plan, rng) for plan in plans)
-    yield from (dependency_questions(plan, rng) for plan in plans)
     yield from (alternative_questions(record, rng) for record in records)
     yield from (scope_questions(spec, rng) for spec in specs)
 
 
 def _spoils(one: Question, other: Question) -> bool:
     """Whether the two rest on the same statement, or one shows what the other asks."""
-    for first, second in itertools.product(one.evidence, other.evidence):
-        is_field = min(len(item.quote.split()) for item in (first, second)) < 5  # as in "Depends on: none"
-        if first == second or (not is_field and alike(first.quote, second.quote)):
-            return True
+    if any(alike(a.quote, b.quote) for a, b in itertools.product(one.evidence, other.evidence)):
+        return True
     return one.concept != other.concept and (_shows(one, other) or _shows(other, one))
 
 

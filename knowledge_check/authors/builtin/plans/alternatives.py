@@ -63,7 +63,7 @@ def _why_it_lost(plan: Plan, rejections: list[Rejection], rng: random.Random) ->
         approach, key = rejection.approach, reasons[rejection]
         prompt = f"What reason does {plan.name} give for rejecting {quoted(approach.text)}?"
         if (
-            not key
+            len(key.split()) < 6
             or not phrases.option(approach.text)
             or len(approach.text.split()) < 3
             or not plan.is_open(approach.node)

@@ -87,12 +87,18 @@ def pairs(
 
 def _worded(statements: Sequence[Statement], form: Callable[[Statement], str], done: bool) -> list[Item]:
     items = (Item(phrases.option(form(statement)), done, statement) for statement in statements)
-    return [
-        item
-        for item in items
-        if item.text and not phrases.is_routine(item.text)
-        if not re.search(_TELLING, re.sub(r"`[^`]*`", "", item.text))
-    ]
+    return [item for item in items if _stands_alone(item.text)]
+
+
+def _stands_alone(text: str) -> bool:
+    """Two words are usually a bare heading, and code alone says nothing of what happens to it."""
+    words = re.sub(r"`[^`]*`", "", text)
+    return (
+        len(re.findall(r"\w\S*", words)) >= 3
+        and not re.search(r"\. |, just ", words)
+        and not re.search(_TELLING, words)
+        and not phrases.is_routine(text)
+    )
 
 
 def _action(statement: Statement) -> str:

@@ -154,15 +154,10 @@ def _parsers() -> tuple[MarkdownIt, MarkdownIt]:
 def _add_todos(root: Node, todos: object, text: str) -> None:
     """Cursor keeps its steps in the front matter. They are numbered here, as any other plan's are."""
     todos = [todo for todo in todos if isinstance(todo, dict)] if isinstance(todos, list) else []
-    numbers = {str(todo.get("id")): number for number, todo in enumerate(todos, 1)}
     for number, todo in enumerate(todos, 1):
         content = " ".join(str(todo.get("content", "")).split())
-        if not content or (start := text.find(content[:30])) < 0:
-            continue
-        step = root.add("item", f"Todo {number}: {content}", text.count("\n", 0, start) + 1)
-        if isinstance(needs := todo.get("dependencies"), list):
-            listed = ", ".join(f"Todo {numbers.get(str(name), 0)}" for name in needs)
-            step.add("paragraph", f"Depends on: {listed or 'none'}", step.line)
+        if content and (start := text.find(content[:30])) >= 0:
+            root.add("item", f"Todo {number}: {content}", text.count("\n", 0, start) + 1)
 
 
 def _title_in(block: SyntaxTreeNode) -> tuple[int, SyntaxTreeNode | None]:

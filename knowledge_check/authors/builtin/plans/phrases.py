@@ -47,7 +47,7 @@ _REFERENCE = (
 )
 _ROUTINE = (
     r"(?i)(?<![\w-])(tests?|testing|verif\w+|validat(e|ion)|docs?|documentation|document|readme|changelog|commit"
-    r"|polish|skeleton|final|release|clean ?up|eval\w*|smoke|set ?up|scaffold\w*)(?![\w-])"
+    r"|goldens?|fixtures?|polish|skeleton|final|release|clean ?up|eval\w*|smoke|set ?up|scaffold\w*)(?![\w-])"
 )
 _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)[.!?](?=\s+[^a-z]|$)"
 
@@ -133,7 +133,7 @@ def is_sentence(text: str) -> bool:
 
 
 def is_routine(text: str) -> bool:
-    """Set-up, tests and docs are part of every plan, and everybody knows when they come."""
+    """Set-up, tests and docs are part of every plan."""
     return bool(re.search(_ROUTINE, text))
 
 

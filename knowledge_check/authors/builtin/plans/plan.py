@@ -9,7 +9,6 @@ from functools import cached_property, lru_cache
 
 from knowledge_check.authors.builtin.plans.outline import Node, read_outline
 from knowledge_check.authors.builtin.plans.phrases import without_asides
-from knowledge_check.authors.builtin.plans.steps import Step, read_steps
 from knowledge_check.authors.port import Material
 from knowledge_check.change.plans import Document
 from knowledge_check.quiz.question import Evidence, Question
@@ -42,10 +41,6 @@ class Plan:
     @cached_property
     def root(self) -> Node:
         return _outline(self.document.text[:LONGEST_PLAN])
-
-    @cached_property
-    def steps(self) -> list[Step]:
-        return read_steps(self.root)
 
     @cached_property
     def title(self) -> str:

@@ -24,7 +24,10 @@ _NO_MEASURE = (
 _MINOR = (
     r"(?i)\b(impact|severity)\W+low|\b(low (cost|risk|impact)|negligible|minor|harmless|no \w* ?impact)\b"
 )
-_COSMETIC = r"(?i)confus|complexity|verbos|bloat|naming|wording|slightly|\bdocs?\b|documentation"
+_COSMETIC = (
+    r"(?i)confus|complexity|verbos|bloat|naming|wording|edge case|unusual|slightly|\bdocs?\b|documentation"
+)
+_DILIGENCE = r"(?i)\b(grep|investigate|review|cross-\w+|follow|monitor|explain|audit|clear error)\b"
 _GRAVE = (
     r"(?i)\b(impact|severity)\W+(high|critical)|\b(data|lo(se|ss|st)|corrupt\w*|secur\w+|leak\w*|break\w*"
     r"|overwrit\w+|silent\w*|race|outage|downtime|delet\w+)\b"
@@ -66,7 +69,14 @@ def _all_about(risk: Statement, remedy: Statement) -> str:
 
 
 def _is_minor(risk: Statement, remedy: Statement) -> bool:
-    return bool(re.search(_MINOR, _all_about(risk, remedy)) or re.search(_COSMETIC, risk.text))
+    """Or met only by being careful: nothing about that has to be known before the plan is approved."""
+    measure = phrases.gist(remedy.text)
+    return bool(
+        re.search(_MINOR, _all_about(risk, remedy))
+        or re.search(_COSMETIC, risk.text)
+        or re.search(_DILIGENCE, measure)
+        or phrases.is_routine(f"{risk.text} {measure}")
+    )
 
 
 def _measure(remedy: str) -> str:

@@ -6,11 +6,12 @@ import random
 import re
 from collections.abc import Iterator
 
+from knowledge_check.authors.builtin.distractors import alike
 from knowledge_check.authors.builtin.plans import phrases
-from knowledge_check.authors.builtin.plans.contrast import pairs
+from knowledge_check.authors.builtin.plans.contrast import MOST_ITEMS, pairs
 from knowledge_check.authors.builtin.plans.outline import Node
 from knowledge_check.authors.builtin.plans.plan import Plan, Statement
-from knowledge_check.authors.builtin.plans.steps import Step
+from knowledge_check.authors.builtin.plans.steps import Step, read_steps
 from knowledge_check.quiz.question import Question
 
 _OUT = (
@@ -25,8 +26,10 @@ _IN = (
     r"|what we(['’]re| are) (building|doing)"
 )
 _REQUIRED = r"(?:\S+\d:? )?(?i:(?:the )?system) (?:MUST|SHALL) (.+)"
+_HEDGE = r"(?i)[(\[][^()]*\b(not|optional|separate|later|future|deferred|stretch|if)\b"
+_TURNING = r"(?i)\b(but|however|still|does|will)\b"  # a lead-in to a list of another kind
 _MIXED = r"scope( boundaries| (and|&) .*)?|boundaries"  # only what is negated there is out
-_NEGATION = r"(?i)(no|(?:(?:we|this(?: \w+)?) )?(?:do not|does not|don['’]t|will not|won['’]t|not)) "
+_NEGATION = r"(?i)^(no|(?:(?:we|this(?: \w+)?) )?(?:do not|does not|don['’]t|will not|won['’]t|not)) "
 _FOR_NOW = (
     r" (?:in|for|as part of) (?:this \w+|v\d|now|the first \w+)$| (?:is|are) (?:out of scope|deferred).*"
 )
@@ -36,8 +39,14 @@ def scope_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
     excluded = read_exclusions(plan.root)
     if not excluded:
         return
-    steps = [Statement(phrases.headline(step.title), step.node) for step in plan.steps if _is_work(step)]
-    for pair in pairs(plan, read_goals(plan.root) + steps, excluded, rng):
+    steps = [step for step in read_steps(plan.root) if not _is_excluded(step.node)]
+    # Plans contradict themselves: what is "out of scope" may still have a step.
+    excluded = [
+        item for item in excluded[:MOST_ITEMS] if not any(alike(item.text, step.title) for step in steps)
+    ]
+    included = read_goals(plan.root) + [Statement(*step) for step in steps if _is_work(step)]
+    included = [item for item in included if not re.search(_HEDGE, item.node.lead)]
+    for pair in pairs(plan, included, excluded, rng):
         first, second = (
             f"{'takes on' if item.done else 'leaves out'} {phrases.quoted(item.text)}" for item in pair
         )
@@ -77,20 +86,9 @@ def _is_excluded(node: Node) -> bool:
 
 
 def _is_work(step: Step) -> bool:
-    """Numbered things are not all steps: they may be questions, alternatives or findings."""
-    names = [above.name for above in step.node.ancestors if above.parent and above.parent.parent]
-    listed = any(
-        re.fullmatch(r"(implementation )?(steps|tasks|plan)|implementation", name) for name in names[:1]
-    )
-    aside = any(
-        re.search(rf"alternativ|option|question|risk|future|defer|test|verif|{_OUT}", name) for name in names
-    )
-    return (
-        bool(step.id[0] or listed)
-        and not aside
-        and len(step.title.split()) > 3
-        and bool(phrases.as_action(step.title))
-    )
+    names = " ".join(above.name for above in step.node.ancestors if above.parent and above.parent.parent)
+    is_aside = re.search(r"alternativ|option|question|risk|future|defer|test|verif", names)
+    return not is_aside and len(step.title.split()) > 3 and bool(phrases.as_action(step.title))
 
 
 def _items(part: Node) -> Iterator[Statement]:
@@ -106,13 +104,11 @@ def _items(part: Node) -> Iterator[Statement]:
         if node.kind in ("item", "row"):
             text = re.sub(r"^(\W*\s|[A-Z]{1,3}-?\d+[.:]\s|BREAKING:?\s)", "", node.lead)
             yield Statement(phrases.headline(text), node)
-        elif node.kind == "paragraph" and not node.label and node.text.endswith(":"):
-            yield from (
-                _items(node) if not re.search(r"(?i)\b(but|however|still|does|will)\b", node.text) else ()
-            )
+        elif node.text.endswith(":") and not node.label and not re.search(_TURNING, node.text):
+            yield from _items(node)
 
 
 def _affirmed(text: str) -> str:
     """ "No changes to the schema in this pass" is "Change the schema"."""
-    text = re.sub(_FOR_NOW, "", re.sub(f"^{_NEGATION.removeprefix('(?i)')}", "", text, flags=re.IGNORECASE))
+    text = re.sub(_FOR_NOW, "", re.sub(_NEGATION, "", text))
     return re.sub(r"(?i)^(changes?|modifications?) to ", "Change ", text)
