@@ -14,7 +14,7 @@ import click
 
 from knowledge_check.agent import briefing, hook, replies
 from knowledge_check.agent.policy import gate_settings
-from knowledge_check.cli.options import _with_plan_file, read_stdin
+from knowledge_check.cli.options import with_plan_file, read_stdin
 from knowledge_check.cli.parts import UNATTENDED, open_workspace, say
 from knowledge_check.errors import UsageError
 from knowledge_check.flows.round import batch, playing, starting
@@ -81,7 +81,7 @@ def open_command(
         if workspace.settings.auto:
             batch.forget_plan(workspace)
             return _unattended()
-        request = _with_plan_file(workspace, Request(only="plan"), plan) if plan else None
+        request = with_plan_file(workspace, Request(only="plan"), plan) if plan else None
         paths = [_from_root(workspace, file) for file in files]
         return _present(workspace, starting.open_gate(workspace, _draft(questions), request, paths))
 

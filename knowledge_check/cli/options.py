@@ -78,9 +78,7 @@ class CheckOptions:
         only = "pr" if self.pr else "" if self.plan is None else "plan"
         named = self.plan if self.plan not in (None, _CURRENT_PLAN) else self.work
         request = Request(self.staged, self.base or "", self.commits or "", only, named or "")
-        return (
-            _with_plan_file(workspace, request, Path(named)) if named and os.path.isfile(named) else request
-        )
+        return with_plan_file(workspace, request, Path(named)) if named and os.path.isfile(named) else request
 
     def question_set(self) -> QuestionSet | None:
         if not self.questions:
@@ -117,7 +115,7 @@ def why_nothing(check: Check) -> str:
     return "Nothing to ask: there is no change since the base. For the last commit, use --range HEAD~1..HEAD."
 
 
-def _with_plan_file(workspace: Workspace, request: Request, file: Path) -> Request:
+def with_plan_file(workspace: Workspace, request: Request, file: Path) -> Request:
     repository, file = workspace.repository, file.resolve()
     if is_secret_file(file.name):
         raise UsageError(f"{file.name} may hold secrets, so it is never read. Name a plan instead.")

@@ -9,6 +9,7 @@ import click
 from knowledge_check.cli.parts import find_repository, history_path, say, workspace_for
 from knowledge_check.errors import UsageError
 from knowledge_check.flows.override import override
+from knowledge_check.flows.round.batch import admit
 from knowledge_check.learner.history import History, HistoryError
 from knowledge_check.settings.schema import Settings
 from knowledge_check.settings.sources import load_settings
@@ -16,7 +17,13 @@ from knowledge_check.settings.sources import load_settings
 
 @click.command("override", context_settings={"ignore_unknown_options": True})
 @click.argument("reason", nargs=-1)
-def override_command(reason: tuple[str, ...]) -> None:
+@click.option(
+    "--session",
+    envvar="CLAUDE_CODE_SESSION_ID",
+    metavar="ID",
+    help="Also open the edit gate for this conversation.",
+)
+def override_command(reason: tuple[str, ...], session: str | None) -> None:
     """Go on without a pass. It is logged, with the reason if you give one."""
     repository = find_repository()
     # This is the way out, so neither broken settings nor an unusable history may stop it.
@@ -31,7 +38,10 @@ def override_command(reason: tuple[str, ...]) -> None:
         say(f"{error} Until then the hooks do not block.")
         history = History(":memory:", str(repository.common_dir))
     with history:
-        outcome = override(workspace_for(repository, settings, history), " ".join(reason))
+        workspace = workspace_for(repository, settings, history)
+        outcome = override(workspace, " ".join(reason))
+        if session:
+            admit(workspace, session)
     for notice in outcome.notices:
         say(notice)
     say("Overridden: this change goes on unverified." + (f" Log: {outcome.log}" if outcome.log else ""))
