@@ -64,8 +64,7 @@ def plan_fight(workspace: Workspace, survey: Survey, writer: Writer) -> Fight | 
 
 def _linked(components: Sequence[Component], survey: Survey) -> list[Component]:
     """The best component, then those that call or are called by one already taken, then the rest."""
-    texts = survey.snapshot.read_many({item.path for item in components})
-    rows = {path: text.split("\n") for path, text in texts.items()}
+    rows = {path: survey.texts[path].split("\n") for path in {item.path for item in components}}
     code = {item: "\n".join(rows[item.path][item.lines.start : item.lines.stop - 1]) for item in components}
 
     def calls(caller: Component, callee: Component) -> bool:

@@ -17,7 +17,7 @@ from knowledge_check.syntax.languages import grammar_for
 T = TypeVar("T")
 
 FEATURED = 15  # the components of one sitting; the others step in where these hold no question
-BATCH_FILES, BATCH_BYTES = 16, 900_000  # parsed at a time
+BATCH_FILES, BATCH_BYTES = 16, 700_000  # parsed at a time
 SCREENS_PER_BATCH = 120  # of the files' screenfuls, only those with the most decisions are looked into
 TURN = 20  # a module's next component ranks as if its confidence were this many hundredths higher
 
@@ -76,10 +76,10 @@ def _batches(files: Sequence[SourceFile]) -> Iterator[list[SourceFile]]:
 
 
 def _components(survey: Survey, files: Sequence[SourceFile]) -> list[Component]:
-    texts = survey.snapshot.read_many(file.path for file in files)
+    texts = {file.path: survey.texts[file.path] for file in files}
     lines = {path: _busiest_lines(text, SCREENS_PER_BATCH // len(texts)) for path, text in texts.items()}
     found = components_at(texts, lines)
-    return [item._replace(churn=file.churn) for file in files for item in found.get(file.path, ())]
+    return [item._replace(churn=file.churn) for file in files for item in found[file.path]]
 
 
 def _busiest_lines(text: str, screens: int) -> list[int]:

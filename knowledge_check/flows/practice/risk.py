@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
 from datetime import date
 from typing import Any, NamedTuple
 
-from knowledge_check.change.git import GitError, readable
 from knowledge_check.change.modules import ROOT, module_of
-from knowledge_check.change.snapshot import Snapshot
 from knowledge_check.errors import UsageError
-from knowledge_check.flows.practice.survey import Survey, askable
+from knowledge_check.flows.practice import drift
+from knowledge_check.flows.practice.survey import Survey
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import answers, badges, mastery, progress
 from knowledge_check.learner.answers import Answer
@@ -21,8 +19,6 @@ from knowledge_check.learner.progress import Progress
 
 FORMAT_VERSION = 1
 FOCUS = 3
-# "Changed much" is this many lines, or at least FEW_LINES that are this share of the module.
-MANY_LINES, FEW_LINES, LARGE_SHARE = 300, 10, 0.25
 
 
 class ModuleRisk(NamedTuple):
@@ -87,13 +83,12 @@ def risk_map(workspace: Workspace, survey: Survey) -> RiskMap:
     paths = defaultdict(list)
     for path in survey.snapshot.files:
         paths[module_of(path)].append(path)
-    changed = _changed_lines(workspace, survey.snapshot, [s for s in standings.values() if s.module in paths])
+    present = [standing for standing in standings.values() if standing.module in paths]
+    changed = drift.changed_lines(survey.snapshot, present, workspace.settings)
     modules = []
     for name in survey.modules.keys() | standings.keys():
         standing, code, lines = standings.get(name) or Standing(name), survey.modules.get(name), changed[name]
-        much = lines >= FEW_LINES and (
-            lines >= MANY_LINES or lines >= LARGE_SHARE * _size(workspace, survey, paths[name])
-        )
+        much = drift.is_much(lines, paths.get(name, ()), survey, workspace.settings)
         weight = code.complexity * (1 + math.log1p(code.churn)) if code else 0
         recent = answers.recent(history, name) if name in standings else []
         modules.append(
@@ -149,51 +144,3 @@ def _exposure(module: ModuleRisk) -> tuple[bool, bool, int, bool, float, str]:
     name, confidence = module.standing[:2]
     is_urgent = module.is_due or module.changed_much
     return not module.exists, not is_urgent, confidence, not module.was_asked, -module.weight, name
-
-
-def _changed_lines(workspace: Workspace, now: Snapshot, standings: Iterable[Standing]) -> Counter[str]:
-    """One diff for each tree that was asked about."""
-    by_tree = defaultdict(list)
-    for standing in standings:
-        by_tree[standing.tree or str(standing.last_asked)].append(standing)
-    changed: Counter[str] = Counter()
-    for group in by_tree.values():
-        names = {standing.module for standing in group}
-        counts = {path: n for path, n in _diff(now, group).items() if module_of(path) in names}
-        for path in askable(now, counts, workspace.settings):
-            changed[module_of(path)] += counts[path]
-    return changed
-
-
-def _diff(now: Snapshot, group: Sequence[Standing]) -> dict[str, int]:
-    """Lines changed, by path. Where git no longer has the tree, the last commit of that time stands in."""
-    repository, then = now.repository, group[0]
-    if then.tree == now.tree or not then.last_asked:
-        return {}
-    before = then.tree and repository.resolve(f"{then.tree}^{{tree}}")
-    if not before:
-        before = repository.maybe("rev-list", "-1", f"--before=@{then.last_asked:.0f}", "HEAD", "--")
-    folders = [standing.module for standing in group]
-    folders = [] if ROOT in folders else folders
-    options = ("-r", "-z", "--numstat", "-w", "-M", "--no-ext-diff", "--no-textconv")
-    try:
-        listing = repository.run("diff-tree", *options, before, now.tree, "--", *folders) if before else b""
-    except GitError:
-        return {}
-    counts, fields = {}, iter(readable(listing).split("\0")[:-1])
-    for field in fields:
-        added, removed, path = field.split("\t", 2)
-        if not path:  # a rename: the old path and the new one follow
-            _, path = next(fields), next(fields)
-        counts[path] = max(int(added), int(removed)) if added.isdigit() else 0
-    return counts
-
-
-def _size(workspace: Workspace, survey: Survey, paths: Sequence[str]) -> int:
-    """In lines. It stops once no fewer than MANY_LINES would be a large share."""
-    lines = 0
-    for path in askable(survey.snapshot, paths, workspace.settings):
-        lines += (survey.texts.get(path) or survey.snapshot.read(path) or "").count("\n")
-        if lines * LARGE_SHARE >= MANY_LINES:
-            break
-    return lines

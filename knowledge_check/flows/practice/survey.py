@@ -64,7 +64,7 @@ class Module(NamedTuple):
 class Survey(NamedTuple):
     snapshot: Snapshot
     modules: dict[str, Module]
-    texts: dict[str, str]  # not redacted: for counting only
+    texts: dict[str, str]  # not redacted, which would be slow: never show or send these
 
 
 def todays_code(repository: Repository) -> Snapshot:
