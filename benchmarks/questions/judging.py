@@ -59,7 +59,8 @@ def score(folder: Path) -> Iterator[str]:
             rows[family].append((not agreed, bool(verdict["worth"])))
         if not agreed:
             doubts.append(
-                f"{number} ({key['commit']}): key {key['accept'][0]}, judge {verdict['answer']}. {verdict.get('note', '')}"
+                f"{number} ({key['commit']}): key {key['accept'][0]}, judge {verdict['answer']}. "
+                + verdict.get("note", "")
             )
     yield "| Family | Judged | Wrong or ambiguous | Worth asking |\n| --- | --- | --- | --- |"
     for family, marks in sorted(rows.items(), key=lambda row: -len(row[1])):

@@ -40,6 +40,7 @@ class Flow(NamedTuple):
     # Calls that are really control flow: "raise", "stop" (the program) or "fail" (return an error).
     exits: dict[str, str] = {}  # noqa: RUF012
     predicates: dict[str, str] = {}  # noqa: RUF012  # method -> the constant that it compares with
+    lookups: dict[str, int] = {}  # noqa: RUF012  # method -> its argument count when the last is a default
     error_value: str = ""  # a pattern for returned expressions that are errors
     tail_value: bool = False  # a function returns its last expression
     falls_through: bool = False  # a `case` runs on into the next

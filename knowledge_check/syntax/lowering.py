@@ -40,7 +40,7 @@ class Lowering(Expressions):
 
     def lower(self, node: Node) -> Step:
         role = self.tree.role(node)
-        if role in ("", "list", "closure", "owner", "arm", "rule", "handler"):
+        if role in ("", "list", "closure", "owner", "arm", "rule", "handler", "parameter"):
             return self.term(node)
         return cast(Step, getattr(self, f"_{role}")(node))
 

@@ -123,6 +123,8 @@ def constant(text: str, words: tuple[str, str, str]) -> Constant | None:
     if number := re.fullmatch(r"(-?(?:0|[1-9][\d_]*)(\.\d+)?)[uUlL]*", text):
         digits = number[1].replace("_", "")
         return Constant("number", float(digits) if number[2] else int(digits))
+    if re.fullmatch(r"0[xX][\da-fA-F]+", text):
+        return Constant("number", int(text, 16))
     if (string := re.fullmatch(r"""(["'])((?:\\.|(?!\1)[^\\])*)\1""", text)) and "#{" not in text:
         return Constant("string", string[2])
     return Constant("string", text) if re.fullmatch(r":[a-z_]\w*", text) else None

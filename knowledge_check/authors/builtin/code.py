@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import random
 from collections.abc import Iterator
 
 from knowledge_check.authors.builtin.failures import guarded_calls
 from knowledge_check.authors.builtin.families.boundary import boundary_questions
 from knowledge_check.authors.builtin.families.cases import case_questions
+from knowledge_check.authors.builtin.families.defaults import default_questions
 from knowledge_check.authors.builtin.families.effects import effect_questions
 from knowledge_check.authors.builtin.families.outcome import outcome_questions
 from knowledge_check.authors.builtin.families.reach import reach_questions
@@ -33,7 +35,8 @@ def code_questions(material: Material) -> list[Question]:
     left = RUNS
     for unit in units:
         budget = Budget(allowed := min(left, RUNS_PER_FUNCTION))
-        candidates += _behavioural(unit, budget, rng)
+        with contextlib.suppress(RecursionError):  # such as a switch of a thousand arms
+            candidates += function_questions(unit, budget, rng)
         left -= allowed - max(budget.runs, 0)
     candidates += reach_questions(material, units, rng)
     return ranked(candidates, material)
@@ -45,14 +48,14 @@ def _views(scene: Scene) -> Iterator[Outcomes]:
         yield endings
     actions = Outcomes(scene, by_action=True)
     leaving = [step for step in scene.stretch.steps if decides(step)][:-1]
-    if len(actions.all) > len(endings.all) and not any(
-        s.kind in EXITS for top in leaving for s in top.walk()
-    ):
+    tells_more = len(actions.all) > len(endings.all) or len(endings.all) < 2
+    if tells_more and not any(step.kind in EXITS for top in leaving for step in top.walk()):
         yield actions
 
 
-def _behavioural(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[Candidate]:
+def function_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[Candidate]:
     yield from shift_questions(unit, budget, rng)
+    yield from default_questions(unit)
     changed = unit.now.changed
     blocks = list(places(unit.now.body, changed))
     for stretch in (stretch for place in blocks for stretch in stretches(place, changed)):
@@ -60,7 +63,8 @@ def _behavioural(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[Can
         scene = Scene.of(unit, stretch, setting, budget, rng)
         if len(scene.behaviour.paths) > 1:
             for outcomes in _views(scene):
-                for family in (outcome_questions, boundary_questions, case_questions):
-                    yield from family(scene, outcomes)
+                yield from outcome_questions(scene, outcomes)
+                yield from boundary_questions(scene, outcomes)
+            yield from case_questions(scene, Outcomes(scene))
     for place in blocks:
         yield from effect_questions(unit, place, budget, rng)

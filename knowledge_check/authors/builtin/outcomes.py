@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from knowledge_check.authors.builtin import wording
 from knowledge_check.authors.builtin.scene import Scene
-from knowledge_check.authors.builtin.tracing.facts import Facts
+from knowledge_check.authors.builtin.tracing import facts
+from knowledge_check.authors.builtin.tracing.facts import Facts, Value
 from knowledge_check.authors.builtin.tracing.machine import Event, Trace
 from knowledge_check.authors.builtin.tracing.memory import Held
 from knowledge_check.authors.builtin.tracing.stretches import decides
@@ -32,7 +34,7 @@ class Outcome(NamedTuple):
 
 
 class Outcomes:
-    """A path comes to the way that it leaves, or with `by_action` to the thing that it does and others do not."""
+    """A path comes to the way that it leaves; or, `by_action`, to what it does and others do not."""
 
     def __init__(self, scene: Scene, by_action: bool = False) -> None:
         self._scene = scene
@@ -55,15 +57,29 @@ class Outcomes:
         paths = self._scene.behaviour.under(supposed)
         return [item for item in pool if not any(self._may_happen(item, path, supposed) for path in paths)]
 
-    def alternatives(self) -> list[Outcome]:
+    def does(self, path: Trace, action: Outcome) -> bool:
+        return any(item.phrase == action.phrase for item in self._actions.get(path, ()))
+
+    def conditional_actions(self) -> list[Outcome]:
+        """What only some paths do, exits and new statements first."""
+        found = {item.phrase: item for actions in self._actions.values() for item in actions}
+        rare = [item for item in found.values() if self._shared[item.phrase] < len(self._actions)]
+        rare = [item for item in rare if not self._is_unconditional(item) and item.kind != "bind"]
+        return sorted(
+            rare, key=lambda item: (not self._scene.unit.is_new(item.steps[0]), item.kind == "assign")
+        )
+
+    def alternatives(self, key: Outcome, supposed: Facts) -> list[Outcome]:
         """Other ways in which the code might as well have left, the likeliest first."""
         flow, kinds = self._scene.flow, {item.kind for item in self.all}
         returns = [step for step in self._scene.unit.now.body.walk() if step.kind == "return"]
-        events = [Event(step, Held(step.parts[0].text)) for step in returns if step.parts]
+        events = [as_written(step) for step in returns if step.parts]
         found = [self._outcome(event) for event in events if event.step.parts[0].constant]
         if self._scene.stretch.place.in_loop and kinds & {"break", "continue", "raise"}:
             found[:0] = [Outcome(wording.FIXED[kind], kind) for kind in ("break", "continue")]
-        if flow.raises and "raise" not in kinds:
+        is_amiss = any(facts.is_absent(value) or facts.is_failure(s, value) for s, value in supposed.items())
+        raises = any(step.kind == "raise" for step in self._scene.unit.now.body.walk())
+        if flow.raises and "raise" not in kinds and key.kind != "onward" and (raises or is_amiss):
             found.append(Outcome(f"{flow.raises} an error", "raise"))
         found += [self._outcome(event) for event in events if wording.is_error(event, flow)][:1]
         if "return" not in kinds and (flow.falsy != "false" or not events):
@@ -91,13 +107,19 @@ class Outcomes:
     def _ending(self, path: Trace) -> Outcome | None:
         if path.exit:
             return next((item for item in self._actions[path] if item.event is path.exit), None)
+        return Outcome(f"carries on {self._onward}", "onward")
+
+    @cached_property
+    def _onward(self) -> str:
         stretch = self._scene.stretch
-        deciding = [step for step in stretch.steps if decides(step)] or stretch.steps
-        after = stretch.place.block.parts[stretch.place.block.parts.index(deciding[-1]) + 1 :]
-        if following := next((step for step in after if step.kind != "nothing"), None):
-            return Outcome(f"carries on to line {following.line}", "onward")
-        endings = {"function": "carries on to its end", "pass": "carries on to the end of this pass"}
-        return Outcome(endings.get(stretch.place.ends, f"carries on past line {deciding[-1].last}"), "onward")
+        last = max((at for at, step in enumerate(stretch.steps) if decides(step)), default=0)
+        after = [
+            step for step in stretch.place.block.parts[stretch.start + last + 1 :] if step.kind != "nothing"
+        ]
+        if shown := next(filter(None, map(wording.statement, after[:1])), ""):
+            return f"to {shown}"
+        endings = {"function": "to its end", "pass": "to the end of this pass"}
+        return "with the code below" if after else endings.get(stretch.place.ends, "with the code below")
 
     def _telling(self, path: Trace) -> Outcome | None:
         """An early exit, or else the first of the actions that fewest other paths share."""
@@ -110,13 +132,7 @@ class Outcomes:
         unnamed = (event for event in path.events if event.step not in self._scene.stretch.steps)
         if any(not wording.is_logging(event.step.name) for event in unnamed):
             return None
-        first = next(step for step in self._scene.stretch.steps if decides(step))
-        last = max(step.last for step in self._scene.stretch.steps if decides(step))
-        return (
-            Outcome(f"does nothing in lines {first.line}-{last}", "onward")
-            if first.kind in ("if", "switch")
-            else None
-        )
+        return None if path.exit else Outcome(f"goes straight on {self._onward}", "onward")
 
     def _is_unconditional(self, item: Outcome) -> bool:
         return item.steps[0] in self._scene.stretch.steps and not decides(item.steps[0])
@@ -126,10 +142,12 @@ class Outcomes:
         done = [action.phrase for action in self._actions[path]] + [own.phrase if own else ""]
         for event in [*path.events, *([path.exit] if path.exit else [])]:
             if event.step.parts:  # as it is written, as well as by its value
-                done.append(wording.action(Event(event.step, Held(event.step.parts[0].text)), flow))
+                done.append(wording.action(as_written(event.step), flow))
         phrase = _canonical(item.phrase, supposed)
-        if not own or any(wording.may_coincide(phrase, _canonical(other, supposed)) for other in done):
+        if any(wording.may_coincide(phrase, _canonical(other, supposed)) for other in done):
             return True
+        if item.kind == "onward":
+            return own is None
         if item.kind == "call":
             return any(f"{last_name(item.steps[0].name)}(" in text for text in path.code)
         if path.exit:
@@ -142,11 +160,7 @@ class Outcomes:
         if item.kind == "continue" or item.phrase == "returns early":
             return not scene.stretch.following and not any(s.kind == "call" for s in scene.stretch.steps[-1:])
         later = (step for step in scene.unit.now.body.walk() if step.line > scene.stretch.lines[-1])
-        events = [
-            Event(step, Held(step.parts[0].text) if step.parts else None)
-            for step in later
-            if step.kind == item.kind
-        ]
+        events = [as_written(step) for step in later if step.kind == item.kind]
         is_null = item.phrase in (f"returns `{scene.flow.words[2]}`", "returns `undefined`")
         return (is_null and not events) or any(self._outcome(event).phrase == item.phrase for event in events)
 
@@ -166,19 +180,34 @@ class Outcomes:
 
     def _same_value(self, item: Outcome, path: Trace, supposed: Facts) -> bool:
         """`return found`, where `found` is supposed false, is also "returns `false`"."""
-        vague = {subject for subject, value in supposed.items() if not value.text and subject.form != "pair"}
         theirs = item.event.held if item.event else None
-        for action in self._actions[path]:
-            ours = action.event.held if action.event and action.kind == item.kind else None
-            for one, other in ((ours, theirs), (theirs, ours)) if ours and theirs else ():
-                is_constant = other.constant or other.text in self._scene.flow.words
-                if (
-                    is_constant
-                    and (one.subject in vague or other.text in self._scene.flow.words[:2])
-                    and not one.constant
-                ):
-                    return True
-        return False
+        ours = (a.event.held for a in self._actions[path] if a.event and a.kind == item.kind)
+        return any(held and theirs and _may_equal(held, theirs, supposed) for held in ours)
+
+
+def as_written(step: Step) -> Event:
+    """A statement with its value as the source spells it."""
+    if not step.parts:
+        return Event(step)
+    value = step.parts[0]
+    return Event(step, Held(value.text, value.constant and Value(*value.constant, value.text)))
+
+
+def _may_equal(one: Held, other: Held, supposed: Facts) -> bool:
+    values = [
+        held.constant or (supposed.get(held.subject) if held.subject else None) for held in (one, other)
+    ]
+    first, second = values
+    if first and second:
+        is_vague = not (first.text and second.text)
+        return is_vague and _is_falsy(first) == _is_falsy(second)
+    # An unknown value beside a yes or a no is itself a yes or a no.
+    known = first or second
+    return bool(known and (known.type == "boolean" or (not known.text and (one.constant or other.constant))))
+
+
+def _is_falsy(value: Value) -> bool:
+    return facts.is_absent(value) or (bool(value.text) and not value.value)
 
 
 def _canonical(phrase: str, supposed: Facts) -> str:

@@ -3,27 +3,47 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 
 from knowledge_check.authors.port import Material
 from knowledge_check.change.change import FileChange
 from knowledge_check.quiz.evidence import SHORTEST_QUOTE
 from knowledge_check.quiz.question import EXPLAIN, Evidence, Question
+from knowledge_check.text.escaping import plural
 
 
 def code_brief(material: Material) -> str:
     files = sorted((f for f in material.change.files if f.kind != "plan"), key=_significance, reverse=True)
-    if not files:
+    source = [file for file in files if file.kind == "code"] or files
+    if not source:
         return ""
-    names = [f"`{name}`" for name in dict.fromkeys(name for file in files[:2] for name in file.symbols[:2])]
-    where = files[0].path + _count(len(files) - 1, " and {} other file")
+    where = _some([file.path for file in source], 2, "other file")
     if material.stage == "existing":
         opening = f"These questions are about {where}, as the code stands today."
         return f"{opening} Each describes a situation and asks what the code does in it."
-    added, removed = (sum(len(getattr(f, side)) for f in files) for side in ("added_lines", "removed_lines"))
-    sizes = [_count(added, "adds or rewrites {} line"), _count(removed, "takes out {} line")]
-    opening = f"This change touches {where}. It {' and '.join(filter(None, sizes))}"
-    tests = _count(sum(file.kind == "test" for file in files), " It includes {} test file")
-    return f"{opening}{', mostly in ' + ', '.join(names[:3]) if names else ''}.{tests and tests + '.'}"
+    if not any(file.kind == "code" for file in files):
+        return f"This change touches {where}. It changes nothing but tests."
+    tests = "Tests change with it." if len(source) < len(files) else "No test file changes with it."
+    return " ".join(filter(None, (f"This change touches {where}.", _definitions(source), tests)))
+
+
+def _definitions(files: Sequence[FileChange]) -> str:
+    fates: dict[str, list[str]] = {"adds": [], "changes": [], "removes": []}
+    for file in files[:20]:
+        defined = {(edit.symbol, edit.removed) for edit in file.edits if edit.defines}
+        for symbol in file.symbols:
+            is_new, is_gone = (symbol, False) in defined, (symbol, True) in defined
+            fate = "changes" if is_new == is_gone else "adds" if is_new else "removes"
+            is_part = any(symbol.startswith(f"{name[1:-1]}.") for name in fates[fate][:20])
+            if not is_part and not symbol.lower().startswith("test"):
+                fates[fate].append(f"`{symbol}`")
+    told = [f"{fate} {_some(names, 3, 'other')}" for fate, names in fates.items() if names]
+    return f"It {'; it '.join(told)}." if told else ""
+
+
+def _some(names: Sequence[str], most: int, noun: str) -> str:
+    *first, last = [*names[:most], *([plural(len(names) - most, noun)] if names[most:] else [])]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def explain_code(material: Material) -> Question | None:
@@ -67,7 +87,3 @@ def _quotation(material: Material, file: FileChange, symbol: str) -> Evidence | 
 
 def _significance(file: FileChange) -> tuple[bool, bool, bool, int]:
     return file.kind == "code", not file.oversized, bool(file.symbols), file.size
-
-
-def _count(number: int, phrase: str) -> str:
-    return phrase.format(number) + "s" * (number > 1) if number else ""

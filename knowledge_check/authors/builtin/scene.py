@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
@@ -42,18 +43,19 @@ class Scene:
     @cached_property
     def arrival(self) -> str:
         """Where the scenario starts."""
-        unit, file = self.unit, self.unit.path.rpartition("/")[2]
-        who = (
-            code(unit.name)
-            if not unit.is_callback
-            else f"A callback in {code(unit.name)}"
-            if unit.name
-            else "A callback"
+        unit, stretch = self.unit, self.stretch
+        who = wording.sentence(unit.who)
+        if stretch.is_entry:
+            return f"{who} ({unit.file}:{unit.lines[0]}) is called."
+        start = f"{who} reaches {unit.file}:{stretch.lines[0]}"
+        previous = stretch.place.block.parts[stretch.start - 1] if stretch.start else None
+        if stretch.place.in_loop:
+            return f"{start}, in one pass of its loop."
+        return (
+            f"{start}, just after {shown}."
+            if previous and (shown := wording.statement(previous))
+            else f"{start}."
         )
-        if self.stretch.is_entry and not unit.is_callback:
-            return f"{who} ({file}:{unit.lines[0]}) is called."
-        where = f"{who} reaches line {self.stretch.lines[0]} of {file}"
-        return f"{where}, in one pass of its loop." if self.stretch.place.in_loop else f"{where}."
 
     def premise(self, supposed: Facts, *, shuffle: bool = False) -> str:
         """The start and the facts; empty if they cannot hold together, or be put briefly."""
@@ -82,7 +84,12 @@ class Scene:
             ):
                 supposed = self.behaviour.fewest(path, observe)
                 if 0 < len(supposed) <= wording.MOST_FACTS and self.behaviour.outcome(supposed, observe):
-                    found[frozenset(supposed.items())] = path, supposed
+                    telling = (
+                        other
+                        for other in self.behaviour.under(supposed)
+                        if supposed.keys() <= other.facts.keys()
+                    )
+                    found[frozenset(supposed.items())] = next(telling, path), supposed
         return list(found.values())
 
     def turning_points(self, path: Trace, supposed: Facts) -> list[Step]:
@@ -114,28 +121,21 @@ class Scene:
         about = (
             wording.brief(names[0].origin if names[0].form == "error" else names[0].name, 40) if names else ""
         )
-        return f"{self.title}: what depends on {about or 'one of its conditions'}"
-
-    @property
-    def title(self) -> str:
-        return f"{self.unit.name}()" if self.unit.name else self.unit.path.rpartition("/")[2]
+        return f"{self.unit.title}: what depends on {about or 'one of its conditions'}"
 
     def candidate(self, question: Question, worth: float, tested: Iterable[Step]) -> Candidate:
         lines = frozenset(step.line for step in tested)
         return Candidate(question, worth, f"{self.unit.path}:{self.unit.name}", lines)
 
     @cached_property
-    def lead_in(self) -> Excerpt | None:
-        """The few lines above the start: they say where it is, and not what happens."""
-        first = self.stretch.lines[0]
-        start = max(self.unit.lines[0], first - 4)
-        rows = self.unit.now.rows[start - 1 : first - 1]
-        while rows and not rows[0].strip():
-            start, rows = start + 1, rows[1:]
-        while rows and rows[-1].strip().startswith(("#", "//", "/*", "*")):  # a comment would tell
-            rows = rows[:-1]
-        text = "\n".join(rows).rstrip()
-        return Excerpt(self.unit.path, start, text) if text.strip() and not self.stretch.is_entry else None
+    def signature(self) -> Excerpt | None:
+        """It says what the names in the question are, and nothing of what happens."""
+        unit = self.unit
+        first, body = unit.lines[0], unit.now.body
+        opening = body.line if body.text.startswith("{") else body.line - 1
+        rows = list(itertools.takewhile(_is_code, unit.now.rows[first - 1 : opening]))
+        is_alone = bool(body.parts) and body.parts[0].line > opening
+        return Excerpt(unit.path, first, "\n".join(rows)) if is_alone and 0 < len(rows) <= 4 else None
 
     @cached_property
     def _first_tests(self) -> dict[facts.Subject, Step]:
@@ -143,3 +143,7 @@ class Scene:
 
     def _is_condition(self, step: Step) -> bool:
         return any(s.kind == "if" and s.parts[0] is step for top in self.stretch.steps for s in top.walk())
+
+
+def _is_code(row: str) -> bool:
+    return bool(row.strip()) and not row.lstrip().startswith(("#", "//", "/*"))

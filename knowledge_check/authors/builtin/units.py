@@ -11,6 +11,7 @@ from knowledge_check.authors.surroundings import parsable
 from knowledge_check.change.change import Change, FileChange
 from knowledge_check.change.comparing import is_too_deep
 from knowledge_check.quiz.question import Evidence
+from knowledge_check.syntax.defaults import Default, defaults_in
 from knowledge_check.syntax.functions import Definition, definitions
 from knowledge_check.syntax.languages import grammar_for
 from knowledge_check.syntax.lowering import lower_function
@@ -37,6 +38,21 @@ class Unit(NamedTuple):
     before: Version | None
     is_nested: bool
     qualified_name: str
+    defaults: tuple[Default, ...]  # on changed lines
+
+    @property
+    def file(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}()" if self.name else self.file
+
+    @property
+    def who(self) -> str:
+        if self.is_callback:
+            return f"a callback in `{self.name}`" if self.name else "a callback"
+        return f"`{self.name}`"
 
     def evidence(self, *steps: Step) -> tuple[Evidence, ...]:
         lines = dict.fromkeys(step.line for step in steps)
@@ -130,6 +146,7 @@ class _Versions:
             before,
             definition.nested,
             definition.qualified_name,
+            tuple(defaults_in(self._tree, definition.node, self._file.added_lines)),
         )
 
     def _before(self, definition: Definition) -> Version | None:

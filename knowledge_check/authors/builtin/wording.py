@@ -9,10 +9,13 @@ from knowledge_check.authors.builtin.tracing import facts
 from knowledge_check.authors.builtin.tracing.behaviour import Behaviour
 from knowledge_check.authors.builtin.tracing.facts import Facts, Subject, Value
 from knowledge_check.authors.builtin.tracing.machine import Event
+from knowledge_check.authors.builtin.tracing.memory import FALSY, TRUTHY
+from knowledge_check.authors.builtin.tracing.stretches import decides
 from knowledge_check.syntax.functions import last_name
 from knowledge_check.syntax.language import Flow
+from knowledge_check.syntax.steps import Step
 
-LONGEST_CODE = 44
+LONGEST_CODE = 52
 LONGEST_SUBJECT = 64
 MOST_FACTS = 3
 ESCAPES = "passes the error on to its caller"
@@ -47,7 +50,9 @@ def brief(text: str, longest: int = LONGEST_CODE) -> str:
             return ""
         widest = max(groups, key=lambda group: len(group[1]))
         text = f"{text[: widest.start(1)]}…{text[widest.end(1) :]}"
-    is_unreadable = text.count("…") > 1 or not re.search(r"\w.*…|^[^…]*$", text)
+    is_unreadable = (
+        text.count("…") > 1 or re.search(r"…\) [-+*/?&|]", text) or not re.search(r"\w.*…|^[^…]*$", text)
+    )
     return "" if is_unreadable or re.search(r"`|//|/\* | # |=> ", text) else text
 
 
@@ -59,9 +64,17 @@ def may_coincide(phrase: str, other: str) -> bool:
     )
 
 
+def statement(step: Step) -> str:
+    """A plain statement as code, to say where something is; empty if it has no short form."""
+    step = step.parts[0] if step.kind == "propagate" else step
+    is_plain = step.kind in ("call", "assign", "return") and not decides(step) and not is_logging(step.name)
+    shown = brief(step.text.rstrip(";"), 40) if is_plain else ""
+    return shown and code(shown)
+
+
 def infinitive(phrase: str) -> str:
     verb, _, rest = phrase.partition(" ")
-    return f"{'pass' if verb == 'passes' else verb[:-1]} {rest}"
+    return f"{'pass' if verb == 'passes' else verb[:-1]} {rest.replace(' and returns', ' and return')}"
 
 
 def listed(phrases: Sequence[str], word: str = "and") -> str:
@@ -96,7 +109,7 @@ def action(event: Event, flow: Flow) -> str:
         is_minor = is_logging(step.name) or re.search(_CHECKS, last_name(step.name))
         return "" if is_minor else _with("calls", step.text)
     if step.kind == "assign" and held:
-        target = brief(step.name, 30)
+        target = "" if "," in step.name else brief(step.name, 30)
         return _with(f"sets {code(target)} to", held.text) if target and target != held.text else ""
     if step.kind in ("bind", "defer"):
         return _with("runs", step.text.rstrip(";"))
@@ -115,6 +128,8 @@ def suppositions(behaviour: Behaviour, supposed: Facts) -> list[str]:
 
 
 def _with(verb: str, text: str) -> str:
+    if text in (TRUTHY.text, FALSY.text):
+        return f"{verb} {text}"
     shown = brief(text)
     return f"{verb} {code(shown)}" if shown else ""
 
@@ -133,10 +148,8 @@ def _fact(behaviour: Behaviour, subject: Subject, value: Value) -> str:
     if subject.form == "error":
         call = brief(subject.origin)
         if value.type == "exception":
-            return (
-                call
-                and f"{code(call)} {behaviour.setting.flow.raises} {code(value.text) if value.text else 'an error'}"
-            )
+            raised = code(value.text) if value.text else "an error"
+            return call and f"{code(call)} {behaviour.setting.flow.raises} {raised}"
         is_plain = value.type == "set" or value.text == "Err(…)"
         return call and f"{code(call)} " + ("fails" if is_plain else f"returns {code(value.text)}")
     if subject.form == "pair":

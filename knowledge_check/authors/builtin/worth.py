@@ -20,6 +20,7 @@ def of_scenario(scene: Scene, supposed: Facts, tested: Sequence[Step]) -> float:
     worth += any(facts.is_boundary(value, tests[subject]) for subject, value in supposed.items())
     worth += any(facts.Test("zero", value) in tests[subject] for subject, value in supposed.items())
     worth -= 0.7 * sum(not scene.unit.is_new(step) for step in tested)
+    worth -= (max(step.line for step in tested) - min(step.line for step in tested)) / 25 if tested else 0
     words = " ".join(wording.suppositions(scene.behaviour, supposed))
     return (
         worth - max(0, len(words) - 90) / 60 - 0.4 * len(re.findall("…|none of|compared with|neither", words))

@@ -13,6 +13,7 @@ OUTLINE = Outline(
 
 FLOW = Flow(
     shapes={
+        "parameter": "parameter name -1",
         **same("function name body", "method_declaration constructor_declaration local_function_statement"),
         "lambda_expression": "closure body",
         "anonymous_method_expression": "closure @block",
@@ -59,4 +60,5 @@ FLOW = Flow(
     exits={"Environment.Exit": "stop"},
     falls_through=True,
     switch_takes_break=True,
+    lookups={"GetValueOrDefault": 2},
 )

@@ -49,4 +49,5 @@ FLOW = Flow(
     exits={"System.exit": "stop"},
     falls_through=True,
     switch_takes_break=True,
+    lookups={"orElse": 1, "getOrDefault": 2, "getProperty": 2},
 )

@@ -15,6 +15,8 @@ OUTLINE = Outline(
 
 FLOW = Flow(
     shapes={
+        **same("parameter pattern value", "required_parameter optional_parameter"),
+        "assignment_pattern": "parameter left right",
         **same("function name body", "function_declaration generator_function_declaration method_definition"),
         **same("closure body", "arrow_function function_expression generator_function"),
         **same("owner name", "class_declaration abstract_class_declaration class internal_module"),

@@ -13,6 +13,7 @@ OUTLINE = Outline(
 
 FLOW = Flow(
     shapes={
+        **same("parameter name value", "default_parameter typed_default_parameter"),
         "function_definition": "function name body",
         "lambda": "closure body",
         "class_definition": "owner name",
@@ -47,4 +48,5 @@ FLOW = Flow(
     stray="RuntimeError",
     exits=same("stop", "sys.exit os._exit os.abort exit"),
     patterns_bind=True,
+    lookups={"get": 2, "getenv": 2, "getattr": 3},
 )

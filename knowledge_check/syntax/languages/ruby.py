@@ -12,6 +12,7 @@ OUTLINE = Outline(
 
 FLOW = Flow(
     shapes={
+        **same("parameter name value", "optional_parameter keyword_parameter"),
         **same("function name body", "method singleton_method"),
         "lambda": "closure body/body",
         **same("loop body", "do_block block while until for while_modifier until_modifier"),
@@ -46,4 +47,5 @@ FLOW = Flow(
     predicates={"nil?": "nil"},
     tail_value=True,
     patterns_call=True,
+    lookups={"fetch": 2},
 )

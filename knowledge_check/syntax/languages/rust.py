@@ -46,4 +46,5 @@ FLOW = Flow(
     error_value=r"^Err\(",
     tail_value=True,
     patterns_bind=True,
+    lookups={"unwrap_or": 1},
 )

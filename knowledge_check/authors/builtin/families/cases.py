@@ -1,9 +1,9 @@
-"""Where a condition has several parts: in which of these cases does it happen?"""
+"""Where several things decide whether a statement runs: in which of these cases does it?"""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from knowledge_check.authors.builtin import wording, worth
 from knowledge_check.authors.builtin.outcomes import Outcome, Outcomes
@@ -13,61 +13,65 @@ from knowledge_check.authors.builtin.tracing.facts import Facts
 from knowledge_check.authors.builtin.tracing.machine import Trace
 from knowledge_check.quiz.question import Question
 
-LONGEST_CASE = 84
+LONGEST_CASE = 90
+MOST_TARGETS = 4
 
 
 def case_questions(scene: Scene, outcomes: Outcomes) -> Iterator[Candidate]:
-    seen = set()
-    for path, supposed in scene.scenarios(outcomes.phrase) if len(outcomes.all) == 2 else ():
-        if len(supposed) > 1 and frozenset(supposed) not in seen:
-            seen.add(frozenset(supposed))
-            yield from _question(scene, outcomes, path, supposed)
+    for target in outcomes.conditional_actions()[:MOST_TARGETS]:
+
+        def does(path: Trace, target: Outcome = target) -> str:
+            return "does" if outcomes.does(path, target) else "does not"
+
+        seen = set()
+        for path, supposed in scene.scenarios(does):
+            shape = frozenset(supposed), does(path)
+            if len(supposed) > 1 and shape not in seen and all(s.form != "error" for s in supposed):
+                seen.add(shape)
+                yield from _question(scene, outcomes, target, does, path, supposed)
 
 
-def _question(scene: Scene, outcomes: Outcomes, path: Trace, supposed: Facts) -> Iterator[Candidate]:
-    key, tested = outcomes.of(path), scene.turning_points(path, supposed)
-    varied = sorted(supposed, key=lambda subject: scene.unit.is_new(path.tested_at[subject]))[-2:]
-    varied = [subject for subject in supposed if subject in varied]
-    fixed = {subject: value for subject, value in supposed.items() if subject not in varied}
-    other = next(item for item in outcomes.all if not key or item.phrase != key.phrase)
-    if not key or not any(map(scene.unit.is_new, tested)) or any(s.form == "error" for s in supposed):
-        return
-    if not (asked := _asking(key, other)) or not (premise := scene.premise(fixed)):
+def _question(
+    scene: Scene,
+    outcomes: Outcomes,
+    target: Outcome,
+    does: Callable[[Trace], str],
+    path: Trace,
+    supposed: Facts,
+) -> Iterator[Candidate]:
+    tested = scene.turning_points(path, supposed)
+    newest = sorted(supposed, key=lambda subject: scene.unit.is_new(path.tested_at[subject]))[-2:]
+    right = {subject: value for subject, value in supposed.items() if subject in newest}
+    fixed = {subject: value for subject, value in supposed.items() if subject not in newest}
+    if not any(map(scene.unit.is_new, (*tested, *target.steps))) or not (premise := scene.premise(fixed)):
         return
 
     def worded(case: Facts) -> str:
         text = " and ".join(wording.suppositions(scene.behaviour, case))
-        return text if len(text) <= LONGEST_CASE and scene.behaviour.is_possible(fixed | case) else ""
+        result = scene.behaviour.outcome(fixed | case, does)
+        is_clear = result == "does" or (result and outcomes.ruled_out(fixed | case, [target]))
+        is_brief = len(text) <= LONGEST_CASE and "compared with" not in text
+        return text if is_clear and is_brief and scene.behaviour.is_possible(fixed | case) else ""
 
-    cases = [
-        dict(zip(varied, values, strict=True))
-        for values in itertools.product(*map(scene.behaviour.values, varied))
-    ]
-    cases = [
-        case for case in cases[:16] if scene.behaviour.outcome(fixed | case, outcomes.phrase) == other.phrase
-    ]
-    cases = [case for case in cases if outcomes.ruled_out(fixed | case, [key]) and worded(case)]
-    cases.sort(key=lambda case: sum(supposed[subject] != value for subject, value in case.items()))
-    right = worded({subject: supposed[subject] for subject in varied})
-    if right and len(cases) > 1:
+    combinations = itertools.islice(itertools.product(*map(scene.behaviour.values, right)), 16)
+    cases = [dict(zip(right, values, strict=True)) for values in combinations]
+    cases = [case for case in cases if scene.behaviour.outcome(fixed | case, does) != does(path)]
+    cases.sort(key=lambda case: sum(right[subject] != value for subject, value in case.items()))
+    wrong = list(itertools.islice(filter(None, map(worded, cases)), 3))
+    if len(wrong) > 1 and (key := worded(right)):
+        verb, happens = wording.infinitive(target.phrase), does(path) == "does"
+        reason = scene.because(path, tested, f"it {target.located}" if happens else f"it does not {verb}")
         question = Question(
             "choice",
-            "error-handling" if key.event and wording.is_error(key.event, scene.flow) else "edge-cases",
+            "error-handling" if target.event and wording.is_error(target.event, scene.flow) else "edge-cases",
             scene.concept(tested[-1]),
-            f"{premise} In which of these cases {asked}?",
-            f"{scene.because(path, tested, f'it {key.located}')} In the other cases it {other.phrase}.",
-            scene.unit.evidence(*tested, *key.steps),
-            (right, *map(worded, cases[:3])),
+            f"{premise} In which of these cases does it {'' if happens else 'NOT '}{verb}?",
+            f"{reason} In each of the other cases it {'does not' if happens else 'does'}.",
+            scene.unit.evidence(*tested, *target.steps),
+            (key, *wrong),
             family="cases",
-            excerpt=scene.lead_in,
+            excerpt=scene.signature,
         )
-        is_mixed = len({value == facts.SET for subject, value in supposed.items() if subject in varied}) > 1
-        yield scene.candidate(
-            question, 1.6 + 0.3 * is_mixed + worth.of_scenario(scene, supposed, tested), tested
-        )
-
-
-def _asking(key: Outcome, other: Outcome) -> str:
-    if key.event:
-        return f"does it {wording.infinitive(key.phrase)}"
-    return f"does it not {wording.infinitive(other.phrase)}" if other.event else ""
+        is_mixed = len({value == facts.SET for value in right.values()}) > 1
+        value = 1.6 + 0.3 * is_mixed - 0.3 * (not happens) + worth.of_scenario(scene, supposed, tested)
+        yield scene.candidate(question, value + 1.0 * (not any(map(scene.unit.is_new, tested))), tested)

@@ -88,6 +88,8 @@ def _questions(scene: Scene, one: Step, other: Step) -> Iterator[Candidate]:
         ):
             continue
         tested = scene.turning_points(path, supposed)
+        if path.exit and not {one, other}.isdisjoint(path.exit.step.walk()):
+            continue
         if not any(map(scene.unit.is_new, (*tested, one, other))):
             continue
         first, second = map(code, names)
@@ -102,20 +104,27 @@ def _questions(scene: Scene, one: Step, other: Step) -> Iterator[Candidate]:
             f"{name} on line {call.line} {'runs' if ran_ else 'does not run'}"
             for name, call, ran_ in zip((first, second), (one, other), made, strict=True)
         )
+        asked = "has it called when it leaves" if path.exit else "does it call"
         ending = (path.exit and wording.action(path.exit, scene.flow)) or (
             "leaves" if path.exit else "carries on"
         )
         question = Question(
             "choice",
-            "error-handling",
-            f"{scene.title}: whether {' and '.join(sorted(callees))} run when it gives up",
-            f"{premise} Which of {first} and {second} {'has it called when it leaves' if path.exit else 'does it call'}?",
+            "error-handling" if failed else "data-flow",
+            f"{scene.unit.title}: whether {' and '.join(sorted(callees))} run when it gives up",
+            f"{premise} Which of {first} and {second} {asked}?",
             f"{scene.because(path, tested, f'it {ending}')} On that path {wording.listed(list(fates))}.",
             scene.unit.evidence(*tested, one, other),
             tuple(options.values()),
             list(options).index(made),
             family="effects",
-            excerpt=scene.lead_in,
+            excerpt=scene.signature,
         )
-        value = 2.6 + worth.of_scenario(scene, supposed, tested) + 0.6 * any(made) + scene.rng.random() / 2
+        value = (
+            2.0
+            + 0.8 * bool(failed)
+            + worth.of_scenario(scene, supposed, tested)
+            + 0.6 * any(made)
+            + scene.rng.random() / 2
+        )
         yield scene.candidate(question, value, [*tested, one, other])

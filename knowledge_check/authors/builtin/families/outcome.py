@@ -66,24 +66,30 @@ def _question(
     contrast = _contrast(scene, outcomes, supposed, key, lost)
     question = Question(
         "choice",
-        "error-handling"
-        if failure or (key.event and wording.is_error(key.event, scene.flow))
-        else "edge-cases",
+        "error-handling" if failure else _topic(scene, path, key),
         scene.concept(point),
         f"{premise} {'Which of these does it do?' if outcomes.by_action else 'What happens?'}",
         f"{scene.because(path, tested, f'it {key.located}')} {contrast}".strip(),
         scene.unit.evidence(*changed, *tested, *key.steps),
         family="precedence" if rival else "failure" if failure else "outcome",
-        excerpt=scene.lead_in,
+        excerpt=scene.signature,
     )
     value = worth.of_outcome(scene, supposed, tested, key, lost)
-    invented = [] if outcomes.by_action or len(real) > 1 else outcomes.alternatives()
+    invented = [] if outcomes.by_action or len(real) > 1 else outcomes.alternatives(key, supposed)
     wrong = _distinct(real[:3] + outcomes.ruled_out(supposed, invented)[:2])
     if len(real) < 2 and (typed := _typed(question, premise, key, supposed)):
         yield scene.candidate(typed, value, tested)
     elif len(wrong) > 1:
         options = tuple(wording.sentence(item.phrase) for item in (key, *wrong))
         yield scene.candidate(replace(question, options=options), value - 0.3 * bool(invented), tested)
+
+
+def _topic(scene: Scene, path: Trace, key: Outcome) -> str:
+    if key.event and wording.is_error(key.event, scene.flow):
+        return "error-handling"
+    if key.kind == "assign":
+        return "data-flow"
+    return "edge-cases" if any(truth for _, truth in path.decisions) else "patterns"
 
 
 def _distinct(items: list[Outcome]) -> list[Outcome]:

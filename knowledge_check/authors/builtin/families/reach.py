@@ -21,7 +21,10 @@ NEIGHBOURHOOD = 150  # lines either side of a function, in which wrong options a
 
 # Functions are matched by name, so the name must be unlikely to be a library's as well.
 _DISTINCTIVE = r"[a-z0-9]_+[a-z]|[a-z][A-Z]|^_[a-z]{4}"
-_COMMON = r"(?i)^_*(to|from|as|is|get|set|has|into)_?(string|str|value|name|type|empty|bytes|json|hashcode|dict|iter)$|^__"
+_COMMON = (
+    r"(?i)^__|^_*(to|from|as|is|get|set|has|into)_?"
+    r"(string|str|value|name|type|empty|bytes|json|hashcode|dict|iter)$"
+)
 
 
 def reach_questions(material: Material, units: Sequence[Unit], rng: random.Random) -> Iterator[Candidate]:
@@ -168,7 +171,8 @@ def _testing(
                 "testing",
                 f"{unit.name}(): whether a test names it",
                 prompt,
-                f"No test names {code(unit.name)}, so if it is tested at all, that is through its callers. Tests call {places}.",
+                f"No test names {code(unit.name)}, so if it is tested at all, that is through its callers. "
+                f"Tests call {places}.",
                 (_heading(unit),),
                 (code(unit.name), *wrong),
                 family="testing",

@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator
 
 from knowledge_check.authors.builtin import wording, worth
 from knowledge_check.authors.builtin.failures import guarded_calls
+from knowledge_check.authors.builtin.outcomes import as_written
 from knowledge_check.authors.builtin.scene import Candidate, Scene
 from knowledge_check.authors.builtin.tracing import facts, stretches
 from knowledge_check.authors.builtin.tracing.behaviour import Behaviour, Budget, explore
-from knowledge_check.authors.builtin.tracing.facts import Facts
+from knowledge_check.authors.builtin.tracing.facts import Facts, Subject, Value
 from knowledge_check.authors.builtin.tracing.machine import Event, Trace
-from knowledge_check.authors.builtin.tracing.memory import Held
 from knowledge_check.authors.builtin.tracing.stretches import Place, Stretch
 from knowledge_check.authors.builtin.units import Unit, Version
 from knowledge_check.quiz.question import Evidence, Excerpt, Question
@@ -144,7 +144,7 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
         if not was.is_possible(supposed) or not (premise := scene.premise(supposed)):
             continue
         path, old_path = scene.behaviour.under(supposed)[0], was.under(supposed)[0]
-        if any(subject not in path.facts and subject not in old_path.facts for subject in supposed):
+        if not all(_is_fair(subject, value, scene, path, old_path) for subject, value in supposed.items()):
             continue
         if _moved(now, path, result[1]) or _moved(then, old_path, result[0]):
             continue
@@ -152,9 +152,9 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
         old_tested = scene.turning_points(old_path, supposed)
         question = Question(
             "choice",
-            "error-handling" if wording.is_error(Event(now, _written(now)), scene.flow) else "edge-cases",
-            f"{scene.title}: when {_subject(now)} is reached",
-            f"{premise} Does it get to line {now.line}, which {does}?",
+            "error-handling" if wording.is_error(as_written(now), scene.flow) else "edge-cases",
+            f"{scene.unit.title}: when {_subject(now)} is reached",
+            f"{premise} Does it {wording.infinitive(does)} on line {now.line}?",
             _explanation(scene, path, old_path, tested, old_tested, now, result),
             scene.unit.evidence(*sorted(tested, key=lambda s: not scene.unit.is_new(s)), now)
             + tuple(_removed(scene.unit, before, old_tested)),
@@ -207,6 +207,15 @@ def _scenarios(
             return
 
 
+def _is_fair(subject: Subject, value: Value, scene: Scene, path: Trace, old_path: Trace) -> bool:
+    if subject.form == "error":  # in one version only, it may be the other's call, reworded
+        return subject in path.facts and subject in old_path.facts
+    if value == facts.EMPTY and any(other.type == "null" for other in scene.behaviour.values(subject)):
+        # Code that stops telling null from falsy knows that the type has no other falsy value.
+        return subject in path.tested_at and path.tested_at[subject].kind == "compare"
+    return subject in path.facts or subject in old_path.facts
+
+
 def _agree(old: Trace, new: Trace) -> bool:
     return all(new.facts.get(subject, value) == value for subject, value in old.facts.items())
 
@@ -221,14 +230,10 @@ def _moved(step: Step, path: Trace, ran: bool) -> bool:
     return not ran and call is not None and any(f"{last_name(call.name)}(" in text for text in path.code)
 
 
-def _written(step: Step) -> Held | None:
-    return Held(step.parts[0].text) if step.parts else None
-
-
 def _doing(step: Step, scene: Scene) -> str:
     call = step.parts[0] if step.kind == "assign" else step
     call = call.parts[0] if call.kind == "propagate" else call
-    return wording.action(Event(call) if call.kind == "call" else Event(step, _written(step)), scene.flow)
+    return wording.action(Event(call) if call.kind == "call" else as_written(step), scene.flow)
 
 
 def _subject(step: Step) -> str:
@@ -254,9 +259,9 @@ def _explanation(
         else f"line {step.line} is skipped"
     )
     old_reasons = re.sub(r" on line \d+ is", " was", scene.reasons(old_path, old_tested))
-    then = f"line {step.line} {'ran' if result[0] else 'was skipped'}"
+    then = f"that line {'ran' if result[0] else 'was skipped'}"
     then = f"{old_reasons}, so {then}" if old_reasons else f"nothing here tested this, and {then}"
-    return f"{scene.because(path, tested, now)} Before the change, {then.replace(f'line {step.line}', 'that line')}."
+    return f"{scene.because(path, tested, now)} Before the change, {then}."
 
 
 def _removed(unit: Unit, before: Version, steps: list[Step]) -> Iterator[Evidence]:

@@ -100,6 +100,10 @@ class Behaviour:
 
     def is_possible(self, supposed: Facts) -> bool:
         """Whether the facts can hold together here, as far as syntax can tell. In doubt, no."""
+        written = frozenset().union(*(step.writes for step in self.stretch.steps))
+        asked = {subject for path in self.paths if _allows(supposed, path.facts) for subject in path.facts}
+        if any(subject.mentions & written for subject in supposed.keys() - asked):
+            return False  # it only comes to exist on another path
         pairs = itertools.combinations(supposed.items(), 2)
         return all(self._compatible(*pair) for pair in pairs) and self._can_arrive(supposed)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from knowledge_check.authors.builtin.tracing import facts
 from knowledge_check.authors.builtin.tracing.facts import Facts, Subject, Test, Unknown, Value
-from knowledge_check.authors.builtin.tracing.memory import Held, Memory
+from knowledge_check.authors.builtin.tracing.memory import FALSY, TRUTHY, Held, Memory
 from knowledge_check.syntax.functions import last_name
 from knowledge_check.syntax.language import Flow
 from knowledge_check.syntax.steps import EXITS, Step, dotted, is_path
@@ -95,10 +95,14 @@ class Trace:
             return Held(step.text, Value(*step.constant, step.text))
         if kind in ("term", "call"):
             return self._leaf(step)
-        if kind in ("not", "compare") or (kind in ("and", "or") and self._flow.falsy == "false"):
+        if _is_boolean(step) or (kind in ("and", "or") and self._flow.falsy == "false"):
             truth = self._holds(step)
             return Held(word := self._flow.words[not truth], Value("boolean", truth, word))
-        if kind in ("and", "or", "coalesce"):
+        if kind == "and" or (
+            kind == "or" and any(_is_boolean(part) or part.kind == "and" for part in step.parts)
+        ):
+            return TRUTHY if self._holds(step) else FALSY
+        if kind in ("or", "coalesce"):
             return self._fallback(step)
         if kind == "if":
             return self._value(self._branch(step))
@@ -247,7 +251,7 @@ class Trace:
             self._tests.setdefault(left.subject, {})[Test("zero", zero)] = None
         null = Value("null", self._flow.words[2], self._flow.words[2])
         test = Test("==", null) if step.kind == "coalesce" else Test("truth")
-        falls_back = self._passes(left, test, step) == (step.kind != "or")
+        falls_back = self._passes(left, test, step) == (step.kind == "coalesce")
         self.decisions.append((step, not falls_back))
         return self._value(step.parts[1]) if falls_back else left
 
@@ -280,6 +284,8 @@ class Trace:
         return self._passes(Held("", None, pair), Test(sign, facts.number(0)), step)
 
     def _passes(self, held: Held, test: Test, step: Step) -> bool:
+        if held in (TRUTHY, FALSY) and test.sign != "truth":
+            raise Unknown
         if held.constant:
             return facts.passes(held.constant, test, self._flow)
         if not (subject := held.subject) or (subject in self._stale and not _is_local(held)):
@@ -307,6 +313,12 @@ class Trace:
     def _reassigned(self, name: str, subject: Subject) -> bool:
         held = self.memory.bound.get(name)
         return held is not None and held.subject != subject
+
+
+def _is_boolean(step: Step) -> bool:
+    return step.kind in ("not", "compare") or (
+        step.kind in ("and", "or") and all(map(_is_boolean, step.parts))
+    )
 
 
 def _is_local(held: Held) -> bool:

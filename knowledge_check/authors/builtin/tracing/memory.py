@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from knowledge_check.authors.builtin.tracing.facts import Subject, Value
+from knowledge_check.authors.builtin.tracing.facts import EMPTY, SET, Subject, Value
 from knowledge_check.syntax.steps import Step, dotted, is_path, mentions, within
 
 # A fresh collection or object has a state that the code fixes, so no scenario may suppose one.
@@ -24,6 +24,10 @@ class Held(NamedTuple):
     constant: Value | None = None
     subject: Subject | None = None
     source: Step | None = None  # the call that it came from
+
+
+# All that is known of `a and b`, where conditions take any value.
+TRUTHY, FALSY = Held("a truthy value", SET), Held("a falsy value", EMPTY)
 
 
 class Memory:
@@ -48,6 +52,8 @@ class Memory:
         if re.match(_FRESH, step.text) and not step.name:
             return Held(step.text)
         found = found or {"self"}
+        if step.kind == "call" and is_path(step.name) and "." not in dotted(step.name):
+            found.add(f"{step.name}()")  # two calls of one function may well be related
         if step.kind == "call":
             subject = Subject(step.text, "result", step.text, " ".join(origins), frozenset(found))
             return Held(step.text, None, None if re.match(_FRESH, step.text) else subject, step)

@@ -1,0 +1,76 @@
+"""What is used when a value is missing?"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from knowledge_check.authors.builtin import wording
+from knowledge_check.authors.builtin.scene import Candidate
+from knowledge_check.authors.builtin.units import Unit
+from knowledge_check.authors.builtin.wording import code
+from knowledge_check.quiz.question import Evidence, Question
+from knowledge_check.syntax.defaults import Default
+
+
+def default_questions(unit: Unit) -> Iterator[Candidate]:
+    before = (
+        "\n".join(unit.before.rows[max(unit.before.body.line - 12, 0) : unit.before.body.last])
+        if unit.before
+        else ""
+    )
+    subjects = [default.subject for default in unit.defaults]
+    for default in unit.defaults:
+        subject = wording.brief(default.subject, wording.LONGEST_SUBJECT)
+        is_old = re.search(
+            rf"{re.escape(default.subject.removesuffix('…)'))}[^\n]*{re.escape(default.text)}", before
+        )
+        if subject and subjects.count(default.subject) == 1 and not is_old and _is_worth_typing(default):
+            prompt, accept, explanation = _wording(unit, default, code(subject))
+            question = Question(
+                "short",
+                "edge-cases",
+                f"{unit.title}: the default for {subject}",
+                prompt,
+                explanation,
+                (Evidence(unit.path, unit.now.rows[default.line - 1].strip()[:200], default.line),),
+                accept=accept,
+                family="default",
+            )
+            worth = 2.2 + 0.4 * (default.value.type == "number") + 0.4 * bool(unit.before)
+            yield Candidate(question, worth, f"{unit.path}:{unit.name}", frozenset({default.line}))
+
+
+def _is_worth_typing(default: Default) -> bool:
+    """Null, empty and zero are what anyone would guess."""
+    kind, value = default.value
+    return kind in ("number", "string") and bool(value) and bool(re.fullmatch(r"[\w./:+-]{1,24}", str(value)))
+
+
+def _wording(unit: Unit, default: Default, subject: str) -> tuple[str, tuple[str, ...], str]:
+    place = f"{unit.who} ({unit.file}:{default.line})"
+    accept = tuple(dict.fromkeys((default.text, str(default.value.value))))
+    value = code(default.text)
+    if default.kind == "parameter":
+        prompt = f"A caller of {place} leaves out {subject}. What value does it get?"
+        return (
+            prompt,
+            accept,
+            f"The parameter defaults to {value}. Every caller that leaves it out gets that.",
+        )
+    if default.kind == "lookup":
+        prompt = f"In {place}, {subject} finds no value. What is used instead?"
+        return (
+            prompt,
+            accept,
+            f"Line {default.line} falls back on {value}. A missing value is not an error there.",
+        )
+    if default.kind == "or" and default.value.type == "number":
+        prompt = f"In {place}, suppose {subject} is `0`. What value does that line use for it?"
+        return prompt, accept, f"Zero is falsy, so line {default.line} takes it for missing and uses {value}."
+    prompt = f"In {place}, suppose {subject} is {code(unit.setting.flow.words[2])}. What is used instead?"
+    return (
+        prompt,
+        accept,
+        f"Line {default.line} falls back on {value}. A missing value is not an error there.",
+    )
