@@ -1,6 +1,6 @@
 """Time `report` on 1,000 and on 10,000 logs.
 
-    python -m benchmarks.report [--runs 5] [--keep FOLDER]
+    python -m benchmarks.report [--runs 5] [--days 730] [--keep FOLDER]
 
 Each repository is two years of a simulated team's work: a commit per check, with its log and its
 change. Logs come from the real renderer, but for one in ten, written as other tools write them.
@@ -12,6 +12,7 @@ from __future__ import annotations
 import contextlib
 import datetime
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -42,12 +43,15 @@ def build(folder: Path, logs: int, days: int) -> Sandbox:
     return sandbox
 
 
-def seconds(sandbox: Sandbox, options: tuple[str, ...]) -> float:
-    start = time.perf_counter()
+def seconds(sandbox: Sandbox, options: tuple[str, ...]) -> tuple[float, float]:
+    """On the clock, and of processor time with git's included, which a busy machine distorts less."""
+    start, before = time.perf_counter(), os.times()
     done = sandbox.cli("report", *options)
     if done.returncode:
         raise subprocess.CalledProcessError(done.returncode, done.args, stderr=done.stderr)
-    return time.perf_counter() - start
+    after = os.times()
+    used = after.children_user + after.children_system - before.children_user - before.children_system
+    return time.perf_counter() - start, used
 
 
 @click.command(help=__doc__)
@@ -58,12 +62,15 @@ def main(runs: int, days: int, keep: Path | None) -> None:
     with contextlib.nullcontext(keep) if keep else tempfile.TemporaryDirectory() as folder:
         Path(folder).mkdir(parents=True, exist_ok=True)
         teams = [build(Path(folder), logs, days) for logs in SIZES]
-        click.echo("| Output | 1,000 logs | 10,000 logs | Ratio |\n| --- | --- | --- | --- |")
+        click.echo(
+            "| Output | 1,000 logs | 10,000 logs | Ratio | Processor time | Ratio |\n" + "| --- " * 6 + "|"
+        )
         missed = False
         for name, options in OUTPUTS.items():
-            interleaved = [[seconds(team, options) for team in teams] for _ in range(runs)]
-            small, large = map(statistics.median, zip(*interleaved, strict=True))
-            click.echo(f"| {name} | {small:.2f} s | {large:.2f} s | {large / small:.1f} |")
+            interleaved = [[*seconds(teams[0], options), *seconds(teams[1], options)] for _ in range(runs)]
+            small, small_used, large, large_used = map(statistics.median, zip(*interleaved, strict=True))
+            clock = f"{small:.2f} s | {large:.2f} s | {large / small:.1f}"
+            click.echo(f"| {name} | {clock} | {large_used:.2f} s | {large_used / small_used:.1f} |")
             missed |= large > MOST_SECONDS or large > 10 * small
     sys.exit(missed)
 

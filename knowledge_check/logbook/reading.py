@@ -28,7 +28,8 @@ _RESULTS = {spelling: result for result, spellings in _SPELLINGS.items() for spe
 _BLANKS = frozenset({"", "~", "null", "none", "n/a", "-", "–", "—"})
 _NUMBER = r"\d{1,3}(?:[.,]\d+)?"
 
-_one_line = lru_cache(4096)(one_line)  # logs repeat the same few names, topics and paths
+# Logs repeat the same few names, topics and paths.
+_one_line = lru_cache(4096)(one_line)
 
 
 class UnreadableLog(UsageError):
@@ -119,7 +120,7 @@ def _list(fields: dict[str, Any], name: str) -> tuple[str, ...]:
     value = fields.get(name, ())
     if isinstance(value, str):
         value = [item.strip(" []'\"") for item in _text(fields, name).split(",")]
-    return tuple(filter(None, [_one_line(item) for item in value if isinstance(item, str)]))
+    return tuple([text for item in value if isinstance(item, str) and (text := _one_line(item))])
 
 
 @lru_cache(256)

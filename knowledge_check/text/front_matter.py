@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-_BLOCK = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+_BLOCK = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"^([\w-]+)[^\S\n]*:(.*)\n((?:[^\S\n]*-[^\S\n].*\n)*)", re.MULTILINE)
 
 # Fields and lists in which YAML has nothing to interpret, as in nearly every log. Reading these
@@ -19,9 +19,11 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     if not block:
         return {}, text
     fields = None if _PLAIN.fullmatch(block[1]) else _as_yaml(block[1])
-    if not isinstance(fields, dict):  # plain, or not YAML at all: people write `title: Fix: the cache`
-        fields = {name: _value(value.strip(), items) for name, value, items in _FIELD.findall(block[1])}
-    return {str(name).lower(): value for name, value in fields.items()}, text[block.end() :]
+    if isinstance(fields, dict):
+        return {str(name).lower(): value for name, value in fields.items()}, text[block.end() :]
+    # Plain, or not YAML at all: people write `title: Fix: the cache`.
+    lines = _FIELD.findall(block[1])
+    return {name.lower(): _value(value.strip(), items) for name, value, items in lines}, text[block.end() :]
 
 
 def _as_yaml(block: str) -> Any:
