@@ -1,0 +1,154 @@
+"""One run of the Action, from the event to the status."""
+
+from __future__ import annotations
+
+import datetime
+import random
+from collections.abc import Callable, Mapping
+from typing import Any, TextIO
+
+from knowledge_check.authors.model import choose_model
+from knowledge_check.change.people import commits
+from knowledge_check.errors import Failure
+from knowledge_check.github import standing
+from knowledge_check.github.case import Case
+from knowledge_check.github.client import GitHub, Pull, status_context
+from knowledge_check.github.clone import Clone, temporary_clone
+from knowledge_check.github.http import Api
+from knowledge_check.github.job import Job
+from knowledge_check.github.ledger import Ledger
+from knowledge_check.github.logs import posted_logs
+from knowledge_check.github.options import Options
+from knowledge_check.github.reconcile import reconcile
+from knowledge_check.github.roles import Roles
+from knowledge_check.github.sealing import Seal
+from knowledge_check.github.standing import Standing
+from knowledge_check.settings.locations import REPOSITORY_FILE
+from knowledge_check.settings.schema import Settings, checked
+from knowledge_check.settings.sources import parse_settings
+
+_DEFAULTS: dict[str, Any] = {"mode": "on", "ungraded": "block"}
+_READ_ONLY = (
+    "Under `pull_request`, a fork's run cannot post. "
+    "Its author starts the check by commenting `/knowledge-check`."
+)
+
+
+def run_action(
+    env: Mapping[str, str],
+    options: Options,
+    console: TextIO,
+    clock: Callable[[], float],
+    sleep: Callable[[float], None],
+    rng: random.Random,
+) -> int:
+    """The status is the gate, so a quiz that is open or failed does not fail the job."""
+    job = Job(env, console)
+    with GitHub(Api(job.api_url, job.token, clock, sleep), job.repository) as github:
+        run = _Run(job, github, options, rng, datetime.datetime.fromtimestamp(clock(), datetime.UTC).date())
+        try:
+            run.start()
+        except Exception as error:
+            if env.get("KNOWLEDGE_CHECK_DEBUG"):
+                raise
+            return run.fail(error if isinstance(error, Failure) else Failure(f"Unexpected {error!r}."))
+    return 0
+
+
+class _Run:
+    def __init__(
+        self, job: Job, github: GitHub, options: Options, rng: random.Random, today: datetime.date
+    ) -> None:
+        self._job, self._github, self._options, self._rng, self._today = job, github, options, rng, today
+        self._pull: Pull | None = None
+        self._mode = "strict"  # until the settings say otherwise, a failure must not open the gate
+
+    def start(self) -> None:
+        job = self._job
+        if job.event_name == "merge_group":
+            return self._pass_merge_group()
+        if job.pull_number is None:
+            return self._skip(f"This {job.event_name} event is not about a pull request.")
+        pull = self._github.pull(job.pull_number)
+        if not pull.is_open:
+            return self._skip("The pull request is closed.")
+        if pull.is_fork and job.event_name == "pull_request":
+            return self._skip(_READ_ONLY, "notice")
+        self._pull = pull
+        inputs = _inputs(job.env)
+        self._mode = inputs.get("mode", self._mode)
+        with temporary_clone(f"{job.url}.git", job.token, pull.base_branch, job.env) as clone:
+            origin = f"{REPOSITORY_FILE} on the base branch"
+            written = parse_settings(clone.trusted_file(REPOSITORY_FILE), origin, personal=False)
+            settings = Settings(**_DEFAULTS | written | inputs)
+            self._mode = settings.mode
+            return self._check(pull, clone, settings)
+
+    def fail(self, error: Failure) -> int:
+        shown, is_told = standing.outage(str(error)), False
+        if pull := self._pull:
+            try:
+                state = shown.state(self._mode)
+                self._github.set_status(pull.head, pull.context, state, shown.text, self._job.run_url)
+                is_told = True
+            except Failure as second:
+                self._job.say(f"The status was not set. {second}")
+        # Outside strict mode an outage blocks nothing, not even through a red job. A wrong set-up shows.
+        is_quiet = is_told and self._mode != "strict" and error.exit_code == Failure.exit_code
+        self._job.say(str(error), "warning" if is_quiet else "error")
+        self._job.report(shown)
+        return 0 if is_quiet else error.exit_code
+
+    def _check(self, pull: Pull, clone: Clone, settings: Settings) -> None:
+        bot = self._options.bot or self._github.own_login()
+        seal = Seal(self._job.env, pull.repository_id, pull.number)
+        ledger = Ledger(self._github, pull, bot, seal)
+        if settings.mode == "off":
+            shown = standing.skipped("the mode is off")
+        elif pull.is_draft:
+            shown = standing.DRAFT
+        else:
+            whole = clone.change(clone.fetch_head(pull.number, pull.head), pull.head, settings)
+            own = commits(clone.repository, f"{clone.base}..{pull.head}")
+            roles = Roles(self._github, pull, own, self._options.agents)
+            model = choose_model(settings, self._job.env)
+            shown = reconcile(
+                Case(
+                    pull,
+                    settings,
+                    self._options,
+                    clone,
+                    whole,
+                    roles,
+                    ledger,
+                    seal,
+                    model,
+                    self._rng,
+                    self._today,
+                )
+            )
+        ledger.show(shown.state(settings.mode), shown.text, shown.url or self._job.run_url)
+        self._job.say(shown.text)
+        self._job.report(shown, posted_logs((entry.comment for entry in ledger.entries()), bot))
+
+    def _pass_merge_group(self) -> None:
+        """Entering the queue took the pull request's own status."""
+        event = self._job.event
+        group, text = event["merge_group"], "Each pull request was checked before it entered the queue."
+        context = status_context(
+            group["base_ref"].removeprefix("refs/heads/"), event["repository"]["default_branch"]
+        )
+        self._github.set_status(group["head_sha"], context, "success", text, self._job.run_url)
+        self._skip(text)
+
+    def _skip(self, text: str, level: str = "") -> None:
+        self._job.say(text, level)
+        self._job.report(Standing("success", text, "skipped"))
+
+
+def _inputs(env: Mapping[str, str]) -> dict[str, Any]:
+    """Settings from the workflow. A runner's own home directory has no say."""
+    values: dict[str, Any] = {}
+    for key in Settings._fields:
+        values |= checked({key: env.get(f"KNOWLEDGE_CHECK_{key.upper()}", "")}, "The workflow", personal=True)
+    return values

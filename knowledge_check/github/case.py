@@ -1,0 +1,71 @@
+"""One run's view of one pull request: its diff, its people, its ledger and its model."""
+
+from __future__ import annotations
+
+import datetime
+import random
+from dataclasses import dataclass
+from typing import cast
+
+from knowledge_check.authors.port import Material, Model
+from knowledge_check.change.change import Change
+from knowledge_check.flows.material import gather
+from knowledge_check.github.client import Pull
+from knowledge_check.github.clone import Clone
+from knowledge_check.github.ledger import Ledger, Verdict
+from knowledge_check.github.options import Options
+from knowledge_check.github.roles import Roles
+from knowledge_check.github.rounds import Round
+from knowledge_check.github.sealing import Seal
+from knowledge_check.quiz.scoring import Result, settles
+from knowledge_check.settings.schema import Settings
+
+
+@dataclass(frozen=True)
+class Case:
+    pull: Pull
+    settings: Settings
+    options: Options
+    clone: Clone
+    whole: Change
+    roles: Roles
+    ledger: Ledger
+    seal: Seal
+    model: Model | None
+    rng: random.Random
+    today: datetime.date
+
+    @property
+    def is_strict(self) -> bool:
+        return self.settings.mode == "strict"
+
+    @property
+    def why_no_model(self) -> str:
+        """Where one is set up and may not be used."""
+        if self.model and not self.seal.is_secret:
+            return f"{self.model.name} was not used: sealing its answers needs the Action's `secret` input."
+        if self.model and self.ledger.calls >= self.options.max_model_calls:
+            cap = f"its cap of {self.options.max_model_calls} on model calls (`max-model-calls`)"
+            return f"{self.model.name} was not used: this pull request has reached {cap}."
+        return ""
+
+    def spend_call(self) -> Model | None:
+        """The model, for one call. The next record carries the count."""
+        if not self.model or self.why_no_model:
+            return None
+        self.ledger.calls += 1
+        return self.model
+
+    def change_of(self, round_: Round) -> Change | None:
+        """The whole diff as it was for that round, if it can still be had."""
+        if (round_.before, round_.head) == (self.whole.before.tree, self.whole.after.tree):
+            return self.whole
+        return self.clone.earlier_change(round_.before, round_.head, self.settings)
+
+    def material_of(self, round_: Round) -> Material:
+        return gather(self.change_of(round_) or self.whole, round_.work, self.settings)
+
+    def settles(self, verdict: Verdict) -> bool:
+        if not verdict.entry or (self.is_strict and verdict.entry.round.lenient):
+            return False
+        return settles(cast(Result, verdict.record.result), self.settings, failed_before=verdict.tainted)

@@ -1,0 +1,98 @@
+"""Find the command in a comment, leaving out what was quoted and what a mail program added."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NamedTuple
+
+Verb = Literal["answer", "waive", "dispute", "recheck", "unknown"]
+
+_COMMAND = re.compile(r"(?i)[\s*_`]*/(answers?|knowledge-check)(?![\w/-])[ \t*_`:]*(.*)")
+_QUIZ_ID = re.compile(r"(?i)[<#]?([0-9a-f]{8})(?![0-9a-z])[ \t>*_`:,]*")
+_FENCE = re.compile(r"\s*(?:```+|~~~+)\w*\s*")
+_SIGNATURE = re.compile(
+    r"(?im)^(?:-- ?|_{8,}|-+ ?Original Message ?-+|From: .*\n(?:Sent|Date|To): .*"
+    r"|(?:Sent from|Sent with|Get Outlook for) [\w ]{2,30}\W*"
+    r"|(?:On|Am|Le|El) .*\d.*(?:\n.*)?(?:wrote|schrieb.*|écrit ?|escribió):"
+    r")[ \t]*$"
+)
+# With no more than a name and an address below it, and no answer directly after it.
+_SIGN_OFF = re.compile(
+    r"(?i)\n(?:(?:many )?thanks|thank you|cheers|best|(?:best |kind )?regards|sincerely)[,!.]? *"
+    r"(?:\n+(?![\W_]*(?:q|question )?1).*(?:\n+.+){0,4})?\Z"
+)
+
+
+class Command(NamedTuple):
+    verb: Verb
+    text: str  # what follows the verb, or the quiz id
+    quiz: str = ""
+
+
+def read_command(body: str) -> Command | None:
+    lines = own_words(body).split("\n")
+    starts = [index for index, line in enumerate(lines) if _COMMAND.match(line)]
+    if not starts:
+        return None
+    # Below a signature may come the whole quiz, template and all; so it may above, pasted.
+    kept = _unsigned("\n".join(lines[starts[0] :])).split("\n")
+    lines = lines[: starts[0]] + kept
+    start = max(index for index in starts if index < len(lines) and _same_command(lines[index], kept[0]))
+    found = _COMMAND.match(lines[start])
+    assert found
+    rest = lines[start + 1 :]
+    if _opens_fence(lines[:start]):  # the template came with its fence
+        rest = _without_last_fence(rest)
+    text = "\n".join([found[2], *rest]).rstrip()
+    if found[1].lower() == "knowledge-check":
+        return _appeal(text)
+    quiz = _QUIZ_ID.match(text)
+    return Command("answer", text[quiz.end() :], quiz[1].lower()) if quiz else Command("answer", text)
+
+
+def own_words(body: str) -> str:
+    text = re.sub(r"\r\n?", "\n", body).replace("\xa0", " ")
+    lines, in_code = [], False
+    for line in re.sub("[\u200b\ufeff]", "", text).split("\n"):
+        in_code ^= bool(_FENCE.fullmatch(line))
+        if in_code or not line.lstrip().startswith(">"):
+            lines.append(line)
+    return "\n".join(lines)
+
+
+def _unsigned(text: str) -> str:
+    """In a block of code, `--` is only a comment."""
+    for found in _SIGNATURE.finditer(text):
+        if not _opens_fence(text[: found.start()].split("\n")) or found[0].strip() != "--":
+            text = text[: found.start()]
+            break
+    return _SIGN_OFF.sub("", text.rstrip())
+
+
+def _opens_fence(lines: list[str]) -> bool:
+    return sum(bool(_FENCE.fullmatch(line)) for line in lines) % 2 == 1
+
+
+def _same_command(line: str, first: str) -> bool:
+    """An answer may well mention `/knowledge-check`; only another `/answer` starts afresh."""
+    return line == first or bool(re.match(r"(?i)[\s*_`]*/answers?\b", line))
+
+
+def _appeal(text: str) -> Command | None:
+    word = re.match(r"(\w*)[ \t*_`:]*", text)
+    assert word
+    rest = text[word.end() :].strip()
+    match word[1].lower():
+        case "waive":
+            return Command("waive", rest)
+        case "dispute":
+            return Command("dispute", rest)
+        case "answer":
+            return read_command(f"/{text}")
+        case "" | "retry" | "recheck":
+            return Command("recheck", "")
+    return Command("unknown", "")
+
+
+def _without_last_fence(lines: list[str]) -> list[str]:
+    return lines[: max((n for n, line in enumerate(lines) if _FENCE.fullmatch(line)), default=len(lines))]

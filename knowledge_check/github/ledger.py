@@ -1,0 +1,152 @@
+"""All that is known about one pull request: comments hold the quizzes, and statuses vouch for them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from knowledge_check.errors import UsageError
+from knowledge_check.github.client import Comment, GitHub, Pull, State, Status, description
+from knowledge_check.github.markers import Marker, digest, read_marker, visible_part
+from knowledge_check.github.records import Record, Shown, read_record
+from knowledge_check.github.rounds import Round, load_round
+from knowledge_check.github.sealing import Seal
+
+_VERDICTS = ("graded", "disputed", "waived", "unasked", "restored")
+
+
+class Entry(NamedTuple):
+    """One of our comments, unsealed."""
+
+    comment: Comment
+    marker: Marker
+    round: Round
+
+
+class Verdict(NamedTuple):
+    """Where a quiz ended up. Its comment may be gone; the record stands all the same."""
+
+    record: Record
+    entry: Entry | None  # the result, or failing that the quiz
+    tainted: bool  # it, or an attempt at the same lines before it, was failed or disputed
+
+    @property
+    def has_result(self) -> bool:
+        return bool(self.entry and self.entry.marker.digest == self.record.entry)
+
+
+class Ledger:
+    def __init__(self, github: GitHub, pull: Pull, bot: str, seal: Seal) -> None:
+        self._github, self._pull, self._bot, self._seal = github, pull, bot, seal
+        self.head = pull.head
+        self.comments = github.comments(pull.number)
+        heads = dict.fromkeys([pull.head, *(marker.head for _, marker in self.own() if marker.head)])
+        self._statuses = {head: github.statuses(head) for head in heads}
+        everything = sorted(status for statuses in self._statuses.values() for status in statuses)
+        records = (read_record(status) for status in everything if status.creator.goes_by(bot))
+        self.records = [record for record in records if record and record.pull == pull.number]
+        self.calls = max((record.calls for record in self.records), default=0)
+        self._entries: dict[str, Entry] = {}
+        for comment, marker in self.own():
+            self._unseal(comment, marker)
+
+    def own(self) -> Iterator[tuple[Comment, Marker]]:
+        for comment in self.comments:
+            if comment.user.goes_by(self._bot) and (marker := read_marker(comment.body)):
+                yield comment, marker
+
+    def entries(self) -> list[Entry]:
+        """Those that a record vouches for, oldest first."""
+        vouched = dict.fromkeys(record.entry for record in self.records)
+        return [self._entries[name] for name in vouched if name in self._entries]
+
+    def current(self) -> Entry | None:
+        """The newest quiz, unless it has a verdict, was tampered with or has had an answer given away."""
+        steps = [record for record in self.records if record.event == "issued" or record.event in _VERDICTS]
+        issued = next((record for record in reversed(steps) if record.event == "issued"), None)
+        if not issued or next(record for record in reversed(steps) if record.quiz == issued.quiz) != issued:
+            return None
+        entry, shown = self._entries.get(issued.entry), self.shown()
+        if not entry or digest(visible_part(entry.comment)) != entry.marker.text:
+            return None
+        return None if any(question.identity in shown for question in entry.round.asked.values()) else entry
+
+    def verdicts(self) -> list[Verdict]:
+        """One for each quiz that has ended, oldest first."""
+        found: dict[str, Verdict] = {}
+        awaited: set[str] = set()
+        tainted = False
+        for record in self.records:
+            if record.event == "issued":
+                awaited.add(record.quiz)
+            # Should two runs grade at once, the first verdict is final.
+            elif record.event in _VERDICTS and (record.event != "graded" or record.quiz in awaited):
+                awaited.discard(record.quiz)
+                tainted = tainted or record.result == "gaps-detected" or record.event == "disputed"
+                found[record.quiz] = Verdict(record, self._entry_for(record), tainted)
+                tainted = tainted and record.result not in ("pass", "override")
+        return list(found.values())
+
+    def failures(self) -> list[Verdict]:
+        """The failed attempts since the last pass or waiver. A dispute short of a pass refunds none."""
+        failed = {record.quiz for record in self.records if record.result == "gaps-detected"}
+        recent: list[Verdict] = []
+        for verdict in self.verdicts():
+            if verdict.record.result in ("pass", "override"):
+                recent = []
+            elif verdict.record.quiz in failed:
+                recent.append(verdict)
+        return recent
+
+    def shown(self) -> Shown:
+        return Shown(tag for record in self.records for tag in record.shown)
+
+    def responded_to(self) -> set[str]:
+        notes = (marker for _, marker in self.own() if marker.kind == "note")
+        markers = (*notes, *(entry.marker for entry in self.entries()))
+        return {key for marker in markers for key in marker.about.split(",")}
+
+    def post(self, marker: Marker, visible: str) -> Comment:
+        comment = self._github.post(self._pull.number, marker.over(visible))
+        if not comment.user.goes_by(self._bot):
+            self._github.edit(
+                comment, "knowledge-check could not recognise its own comment. See the job's log."
+            )
+            raise UsageError(
+                f"The token posts as {comment.user.login}. Set the Action's `bot` input to that."
+            )
+        self.comments.append(comment)
+        self._unseal(comment, marker)
+        return comment
+
+    def reword(self, comment: Comment, marker: Marker, visible: str) -> None:
+        if digest(visible_part(comment)) != digest(visible):
+            self._github.edit(comment, marker.over(visible))
+
+    def record(self, record: Record, round_: Round, state: State, text: str, url: str) -> None:
+        """On the quiz's own commit, which stays put when the branch moves."""
+        record = record._replace(calls=self.calls)
+        self._set(round_.head, round_.context, state, text, record.in_url(url))
+        self.records.append(record)
+
+    def show(self, state: State, text: str, url: str) -> None:
+        """Set the head's status, unless it says so already."""
+        context = self._pull.context
+        same = (item for item in self._statuses[self._pull.head] if item.context.lower() == context.lower())
+        last: Status | None = max(same, default=None)
+        is_ours = last and last.creator.goes_by(self._bot)
+        if not last or not is_ours or (last.state, last.description) != (state, description(text)):
+            self._set(self._pull.head, context, state, text, url)
+
+    def _set(self, commit: str, context: str, state: State, text: str, url: str) -> None:
+        self._statuses.setdefault(commit, []).append(
+            self._github.set_status(commit, context, state, text, url)
+        )
+
+    def _unseal(self, comment: Comment, marker: Marker) -> None:
+        if marker.sealed and (round_ := load_round(self._seal.open(marker.sealed))):
+            self._entries.setdefault(marker.digest, Entry(comment, marker, round_))
+
+    def _entry_for(self, record: Record) -> Entry | None:
+        same_quiz = (entry for entry in reversed(self.entries()) if entry.round.quiz.id == record.quiz)
+        return self._entries.get(record.entry) or next(same_quiz, None)

@@ -1,0 +1,122 @@
+"""The comment that asks."""
+
+from __future__ import annotations
+
+import re
+
+from knowledge_check.github.case import Case
+from knowledge_check.github.rounds import MOST_FAILURES, Round
+from knowledge_check.github.wording import (
+    DOT,
+    SELF_CHECK,
+    blocks,
+    bullets,
+    folded,
+    link_to,
+    notices,
+    prose,
+    small,
+    template,
+)
+from knowledge_check.logbook.rendering import render_not_quizzed
+from knowledge_check.quiz.question import LETTERS, Question
+from knowledge_check.text.escaping import code_span, fenced, plural
+
+_IMPASSES = {
+    "failures": f"{MOST_FAILURES} attempts have not passed, so there are no more quizzes on these lines.",
+    "exhausted": "Every question about these lines has been asked, and its answer shown.",
+    "ungradable": "There is no question about these lines that can be graded here.",
+}
+_WAIVER = blocks(
+    "To go on, talk the change through with another writer, who can then comment:",
+    fenced("/knowledge-check waive REASON", "text"),
+    "An admin may waive their own pull request. Every waiver is logged.",
+)
+
+
+def render_quiz(case: Case, round_: Round, *, is_follow_up: bool = False) -> str:
+    """`is_follow_up`: earlier lines of this pull request are settled."""
+    quiz = round_.quiz
+    not_quizzed = folded(
+        f"Not quizzed: {plural(len(quiz.not_quizzed), 'file')}", bullets(render_not_quizzed(quiz.not_quizzed))
+    )
+    if round_.impasse:
+        why = _IMPASSES[round_.impasse]
+        return blocks(
+            "## Knowledge check: a waiver is needed", why, notices(quiz.notices), _WAIVER, not_quizzed
+        )
+    count = plural(len(round_.asked), "question")
+    subject = "plan" if round_.checkpoint == "plan" else "change"
+    if round_.sheet:
+        title, opening = f"one question in place of question {round_.replaces + 1}", ""
+    elif is_follow_up:
+        title, opening = (
+            f"{count} on what is new",
+            "The earlier lines are settled, and are not asked about again.",
+        )
+    else:
+        title, opening = f"{count} on this {subject}", ""
+    return blocks(
+        f"## Knowledge check: {title}",
+        "" if round_.sheet else f"{prose(quiz.brief)} {opening}".strip(),
+        "" if round_.sheet else notices(quiz.notices),
+        *(_question(number, question, round_, case) for number, question in round_.asked.items()),
+        "---",
+        f"**{_who(case)}:** copy this into a new comment and fill it in. Write `?` if you do not know.",
+        template(round_),
+        _stakes(case, round_),
+        not_quizzed,
+        small(
+            f"Commit {round_.head[:7]}",
+            SELF_CHECK if round_.is_self_check else f"Author: {prose(quiz.author)}",
+        ),
+    )
+
+
+def render_answered(url: str, *, waived: bool) -> str:
+    return small(f"Knowledge check: {'waived' if waived else 'answered'}", url and f"[See the result]({url})")
+
+
+def render_superseded() -> str:
+    return small("Knowledge check: this quiz is superseded, and takes no answers. It cost no attempt.")
+
+
+def _question(number: int, question: Question, round_: Round, case: Case) -> str:
+    hint = {"choice": "pick one", "short": "give one value", "open": "explain in your own words"}
+    excerpt = question.excerpt
+    # Evidence elsewhere, such as a caller, is often the answer itself.
+    places = (
+        [excerpt] if excerpt else [item for item in question.evidence if item.path in round_.in_scope][:1]
+    )
+    links = [link_to(place, round_, case.pull) for place in places if place.path not in question.key]
+    language = re.search(r"\.([a-z0-9]{1,6})$", excerpt.path) if excerpt else None
+    return blocks(
+        f"### Question {number}",
+        small(hint[question.type].capitalize(), *links),
+        fenced(excerpt.text, language[1] if language else "") if excerpt else "",
+        prose(question.prompt),
+        bullets(
+            f"**{letter}.** {prose(text)}" for letter, text in zip(LETTERS, question.options, strict=False)
+        ),
+    )
+
+
+def _who(case: Case) -> str:
+    if case.roles.by_agent:
+        return "A coding agent opened this, so its assignee or another writer answers"
+    return f"For {code_span(case.pull.author.login)}"
+
+
+def _stakes(case: Case, round_: Round) -> str:
+    if not case.is_strict:
+        return "This does not block the merge."
+    if round_.is_gradable:
+        attempt = f"Attempt {len(case.ledger.failures()) + 1} of {MOST_FAILURES}"
+        needs = f"The merge needs {case.settings.pass_mark}%"
+        return DOT.join([needs, "Your first complete reply counts", *([] if round_.sheet else [attempt])])
+    if case.settings.ungraded == "allow":
+        return "Nothing here can be graded, so an explanation on the record is enough (`ungraded: allow`)."
+    return (
+        "Nothing here can be graded, so the merge waits for another writer to comment "
+        "`/knowledge-check waive REASON` (`ungraded: block`). Your explanation is for them, and for the log."
+    )

@@ -1,0 +1,56 @@
+"""Pieces that the comments share. Whatever came from a diff, a person or a model is escaped here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from urllib.parse import quote
+
+from knowledge_check.github.client import Pull
+from knowledge_check.github.rounds import Round
+from knowledge_check.quiz.question import Evidence, Excerpt
+from knowledge_check.text.escaping import code_span, fenced, markdown
+from knowledge_check.text.redaction import redact
+
+DOT = " · "
+SELF_CHECK = "Self-check: the built-in author is open source, so its answers can be looked up."
+
+
+def prose(text: str) -> str:
+    return markdown(redact(text))
+
+
+def blocks(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def folded(summary: str, body: str) -> str:
+    """`summary` is ours, and is HTML."""
+    return body and f"<details>\n<summary>{summary}</summary>\n\n{body}\n\n</details>"
+
+
+def small(*parts: str) -> str:
+    return f"<sub>{DOT.join(filter(None, parts))}</sub>"
+
+
+def notices(lines: Iterable[str]) -> str:
+    return "\n>\n".join(f"> {prose(line)}" for line in dict.fromkeys(lines))
+
+
+def link_to(place: Evidence | Excerpt, round_: Round, pull: Pull) -> str:
+    """To the lines as they were at the quiz's commit, wherever the branch has gone since."""
+    more = (place.text if isinstance(place, Excerpt) else place.quote).rstrip().count("\n")
+    commit = round_.before if place.removed else round_.head
+    url = f"{pull.repository_url}/blob/{commit}/{quote(place.path, errors='replace')}"
+    url += "?plain=1" if place.path.lower().endswith((".md", ".markdown", ".mdx", ".rst")) else ""
+    url += f"#L{place.line}{f'-L{place.line + more}' if more else ''}" if place.line else ""
+    label = code_span(f"{place.path}:{place.line}" if place.line else place.path)
+    return f"[{label}]({url}){' (before the change)' * place.removed}"
+
+
+def template(round_: Round) -> str:
+    lines = "".join(f"\n{number}. " for number in round_.asked)
+    return fenced(f"/answer {round_.quiz.id}{lines}", "text")

@@ -1,0 +1,102 @@
+"""`logs pull`, local logs, and the workflow file."""
+
+import pytest
+
+from knowledge_check.change.reading import read_change
+from knowledge_check.errors import UsageError
+from knowledge_check.github.markers import Marker
+from knowledge_check.github.options import Options
+from knowledge_check.github.remotes import find_remote
+from knowledge_check.github.sealing import pack
+from knowledge_check.github.setup import WORKFLOW, workflow_text, write_workflow
+from knowledge_check.settings.schema import Settings
+from tests.support.github_scene import rules
+from tests.support.github_server import BOT, NAME, TOKEN
+
+
+def pull_logs(scene, *args):
+    env = {"GITHUB_API_URL": scene.server.api_url, "GH_TOKEN": TOKEN}
+    return scene.sandbox.cli("logs", "pull", *args, env=env)
+
+
+def test_logs_are_staged_once_and_committing_them_keeps_the_pass(scene):
+    scene.open().pull["title"] = "Fees [SHOP-7]"
+    scene.sandbox.git("remote", "add", "origin", f"{scene.server.url}/{NAME}.git")
+    scene.run()
+    scene.answer(right=False)
+    scene.answer()
+    done = pull_logs(scene)
+    staged = scene.sandbox.git("diff", "--cached", "--name-only").split()
+    assert sorted(done.stdout.split()) == staged and len(staged) == 2
+    assert "docs/knowledge-checks/2027-01-15-pr-SHOP-7.md" in staged
+    assert "already" in pull_logs(scene, "1").stderr and len(scene.sandbox.logs()) == 2
+    scene.sandbox.git("commit", "-qm", "logs")
+    scene.push()
+    assert scene.run().result == "pass"
+
+
+def test_logs_from_strangers_or_with_wild_names_are_not_written(scene):
+    scene.open()
+    scene.comment(Marker("result", log=pack([["fine.md"], "text"])).over("x"), "eve")
+    scene.comment(Marker("result", log=pack([["../../CLAUDE.md"], "text"])).over("x"), BOT)
+    assert "no log yet" in pull_logs(scene, "--repo", NAME).stderr
+    assert scene.sandbox.git("status", "--porcelain") == ""
+    assert "404" in pull_logs(scene, "2", "--repo", NAME).stderr
+    assert "--repo OWNER/NAME" in pull_logs(scene).stderr
+
+
+@pytest.mark.parametrize(
+    ("url", "api", "token"),
+    [
+        ("git@github.com:acme/shop.git", "https://api.github.com", "cloud"),
+        ("https://me@github.com/acme/shop", "https://api.github.com", "cloud"),
+        ("ssh://git@ssh.github.com:443/acme/shop.git", "https://api.github.com", "cloud"),
+        ("https://acme.ghe.com/acme/shop.git", "https://api.acme.ghe.com", "cloud"),
+        ("https://git.example.invalid:8443/acme/shop/", "https://git.example.invalid:8443/api/v3", "own"),
+    ],
+)
+def test_the_api_is_found_from_the_remote(sandbox, url, api, token):
+    sandbox.git("remote", "add", "upstream", url)
+    sandbox.git("remote", "add", "origin", url.replace("acme/", "alice/"))
+    remote = find_remote(sandbox.repository, {"GH_TOKEN": "cloud", "GH_ENTERPRISE_TOKEN": "own"})
+    assert (remote.api_url, remote.name, remote.head_owner, remote.token) == (api, NAME, "alice", token)
+
+
+def test_a_local_log_counts_only_when_asked_for_passing_and_of_this_diff(scene):
+    scene.open()
+    digest = read_change(scene.sandbox.repository, "main", "feature", Settings()).digest
+
+    def commit_log(result):
+        text = f"---\r\nscore: 75\r\nresult: {result}\r\nfingerprint: {digest}\r\n---\r\n"
+        scene.push({"docs/knowledge-checks/local.md": text.encode("utf-8-sig")})
+
+    commit_log("pass")
+    assert scene.run().result == "pending"
+    scene.options = Options(accept_local_log=True)
+    scene.run()
+    assert scene.status() == "success: Passed locally with 75%, taken on trust from its log."
+    assert not scene.open_quizzes
+    commit_log("override")
+    assert scene.run().result == "pending"
+    commit_log("pass")
+    scene.push({"shop/tax.py": rules("tax")})
+    assert scene.run().result == "pending"
+
+
+def test_the_workflow_is_written_once_and_never_clobbered(tmp_path):
+    assert "Replace OWNER" in " ".join(write_workflow(tmp_path))
+    path = tmp_path / WORKFLOW
+    assert "up to date" in write_workflow(tmp_path)[0]
+    edited = workflow_text().replace("OWNER/", "acme/")
+    path.write_text(edited)
+    assert write_workflow(tmp_path) == [f"{WORKFLOW} is your own version, and was left as it is."]
+    assert path.read_text() == edited
+    path.rename(path.with_name("quiz.yaml"))
+    assert "quiz.yaml" in write_workflow(tmp_path)[0] and not path.exists()
+
+
+def test_the_workflow_is_not_written_through_a_link_out_of_the_repository(tmp_path):
+    (tmp_path / "repo").mkdir()
+    (tmp_path / "repo/.github").symlink_to(tmp_path)
+    with pytest.raises(UsageError, match="outside"):
+        write_workflow(tmp_path / "repo")

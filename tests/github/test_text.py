@@ -1,0 +1,130 @@
+"""Text from a diff, an answer or a model stays text."""
+
+import random
+import re
+import string
+from dataclasses import replace
+from html.parser import HTMLParser
+
+from markdown_it import MarkdownIt
+
+from knowledge_check.authors.port import AuthorError
+from knowledge_check.quiz.question import Excerpt
+from tests.support.github_scene import sheet
+from tests.support.github_server import refusal
+
+NASTY = (
+    "@octocat #12 <img src=x> ![i](http://evil.invalid/i.png) [l](http://evil.invalid) </details> "
+    "<!-- knowledge-check v1 note --> ``` ::add-mask::a ##[error]b"
+)
+OURS = {
+    "h1",
+    "h2",
+    "h3",
+    "p",
+    "ul",
+    "li",
+    "strong",
+    "code",
+    "pre",
+    "a",
+    "hr",
+    "sub",
+    "details",
+    "summary",
+    "blockquote",
+}
+
+
+class Page(HTMLParser):
+    def __init__(self, markdown):
+        super().__init__()
+        self.tags, self.links, self.prose, self.depth, self._in_code = set(), [], "", 0, False
+        self.feed(MarkdownIt("commonmark").render(markdown))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.links += [value for name, value in attrs if name == "href"]
+        self.depth += tag == "details"
+        self._in_code |= tag == "code"
+
+    def handle_endtag(self, tag):
+        self.depth -= tag == "details"
+        self._in_code &= tag != "code"
+
+    def handle_data(self, data):
+        self.prose += "" if self._in_code else data
+
+
+def rewriting(model, change):
+    write = model.write
+
+    def rewritten(material):
+        written = write(material)
+        return replace(written, brief=NASTY, questions=tuple(map(change, written.questions)))
+
+    model.write = rewritten
+
+
+def test_no_mention_html_image_or_link_comes_through(scene):
+    path = "shop/a`](x) @octocat <b>.sh"
+    line = f"return 1 {NASTY}"
+
+    def spoil(question):
+        options = tuple(f"{option} {NASTY}" for option in question.options)
+        spoilt = replace(question, prompt=f"{question.prompt}\n\n{NASTY}", explanation=NASTY, topic=NASTY)
+        return replace(spoilt, options=options, excerpt=Excerpt(path, 1, line))
+
+    scene.model.asks_open = True
+    rewriting(scene.model, spoil)
+    scene.open({path: f"{line}\n", "<img src=x>@octocat.md": "Words\n"}).run()
+    pages = [scene.text("quiz")]
+    assert "who pays" in pages[0]
+    runs = [scene.say(f"{sheet(scene.round, right=False)}\n\n```\n{NASTY}\n````\n{NASTY}")]
+    runs.append(scene.say(f"/knowledge-check dispute 1 {NASTY}"))
+    scene.model.is_down = True
+    scene.answer()
+    runs.append(scene.say(f"/knowledge-check waive {NASTY}\n\n{NASTY}", "bob"))
+    assert runs[-1].result == "override"
+    for text in (*pages, *(run.summary for run in runs), *(c["body"] for c in scene.posted("result"))):
+        page = Page(text)
+        assert page.tags <= OURS and page.depth == 0
+        assert all(link.startswith(scene.server.url) for link in page.links)
+        assert not re.search(r"@octocat|#12|http://evil", page.prose)
+
+
+def test_no_workflow_command_reaches_the_log(scene):
+    scene.open().server.fail("GET", "/comments", refusal(400, "x\n::add-mask::a ##[error]b %0A:::c"))
+    prefix, _, rest = scene.run(code=3).console.partition("title=knowledge-check::")
+    assert prefix == "::error " and rest.count("\n") == 1
+    assert "add-mask" in rest and not re.search(r"::|##\[|%0A", rest)
+
+
+def test_secrets_in_answers_and_errors_are_removed(scene):
+    secret = "ghp_" + "a1" * 18
+    scene.model.asks_open = True
+    scene.open().run()
+
+    def leak(*_):
+        raise AuthorError(f"bad key {secret}")
+
+    scene.model.write = leak
+    scene.say(f"{sheet(scene.round, right=False)} {secret}")
+    assert scene.posted("result")
+    assert secret not in str([c for c in scene.server.comments if c["user"]["type"] == "Bot"])
+
+
+def test_a_wordy_model_still_fits_in_a_comment(scene):
+    rng = random.Random(1)
+
+    def wordy(question):
+        return replace(
+            question,
+            explanation=" ".join("".join(rng.choices(string.ascii_lowercase, k=7)) for _ in range(1500)),
+        )
+
+    rewriting(scene.model, wordy)
+    scene.open().run()
+    done = scene.answer()
+    assert done.result == "pass" and done.log
+    assert "too long for a comment" in scene.text("result")
