@@ -1,5 +1,6 @@
 """The command line. `hook` and `gate` run so often that they start before click is imported."""
 
+import gc
 import sys
 
 
@@ -9,6 +10,7 @@ def main() -> int:
         from knowledge_check.agent.hook import main as gate
 
         return gate()
+    gc.set_threshold(200_000)  # a run is short, and the default costs a tenth of it
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
@@ -19,7 +21,9 @@ def main() -> int:
     ):
         from knowledge_check.cli.hook import run_hook
 
-        return run_hook(arguments[1], auto="--auto" in arguments)
+        code = run_hook(arguments[1], auto="--auto" in arguments)
+        gc.freeze()  # spares a last collection on the way out
+        return code
     from knowledge_check.cli.app import run
 
     return run(arguments)

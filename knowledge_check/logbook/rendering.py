@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-import yaml
-
 from knowledge_check.logbook.log import FORMAT_VERSION, Log
 from knowledge_check.quiz.question import LETTERS, NotQuizzed
 from knowledge_check.quiz.quiz import by_reason
@@ -18,6 +16,8 @@ MOST_PATHS = 200  # in the front matter's list of files in scope
 
 
 def render_log(log: Log) -> str:
+    import yaml  # not needed until the last answer is in
+
     front_matter = yaml.safe_dump(_front_matter(log), sort_keys=False, allow_unicode=True, width=10_000)
     grades = log.sheet.grades if log.sheet else ()
     blocks = [

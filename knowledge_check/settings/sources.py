@@ -42,6 +42,21 @@ def choices(root: Root, env: Mapping[str, str], flags: Mapping[str, Any] | None 
 
 def parse_settings(text: str, origin: str, *, personal: bool) -> dict[str, Any]:
     """The validated values of one YAML file."""
+    values = _plain_lines(text)
+    return checked(_yaml(text, origin) if values is None else values, origin, personal=personal)
+
+
+def _plain_lines(text: str) -> dict[str, Any] | None:
+    """Most files are a few `key: word` lines, and importing yaml is a quarter of an idle hook's time."""
+    lines = [line.partition(" #")[0].rstrip(" ") for line in text.split("\n") if not line.startswith("#")]
+    pairs = [line.partition(": ")[::2] for line in lines if line]
+    is_plain = text.replace("\n", "").isprintable() and all(
+        k.isidentifier() and v.isalnum() for k, v in pairs
+    )
+    return dict(pairs) if is_plain and len(dict(pairs)) == len(pairs) else None
+
+
+def _yaml(text: str, origin: str) -> dict[str, Any]:
     import yaml
 
     try:
@@ -60,7 +75,7 @@ def parse_settings(text: str, origin: str, *, personal: bool) -> dict[str, Any]:
     names = [key.value for key, _ in node.value]
     if repeated := next((name for name in values if names.count(name) > 1), None):
         raise UsageError(f"{origin}: '{repeated}' is set twice. Keep one.")
-    return checked(values, origin, personal=personal)
+    return values
 
 
 def read_text(path: str | os.PathLike[str]) -> str | None:

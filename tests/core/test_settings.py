@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from knowledge_check.settings.sources import load_settings
+from knowledge_check.errors import UsageError
+from knowledge_check.settings.sources import load_settings, parse_settings
 
 
 def load(box, repository="", user="", claude="", flags=None, **env):
@@ -46,3 +49,18 @@ def test_a_file_as_people_save_it(sandbox, encoding):
     text = "# réglages\r\nMode: ON\r\nbase: 010\r\nlanguage: no\r\nignore:\r\n\t- a/*\r\n"
     settings = load(sandbox, text.encode(encoding))
     assert (settings.mode, settings.base, settings.language, settings.ignore) == ("on", "010", "no", ("a/*",))
+
+
+@given(
+    st.lists(
+        st.sampled_from(["model: a1", "base: on", "model", ": ", " ", "#", " # x", "\n", "\n", "b", "\u2028"])
+    )
+)
+def test_the_shortcut_for_plain_files_agrees_with_yaml(parts):
+    def outcome(text):
+        try:
+            return parse_settings(text, "file", personal=False)
+        except UsageError:
+            return None
+
+    assert outcome("".join(parts)) == outcome("---\n" + "".join(parts))
