@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-install bench
 
 demo: $(VENV)/.installed
 	$(BIN)/knowledge-check demo
@@ -15,6 +15,18 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Installs the committed HEAD with pip, pipx, uv and pre-commit, and commits through each.
+test-install: $(VENV)/.installed-dev
+	$(BIN)/python -m pip install -q pipx uv
+	$(BIN)/pytest -q -m registry tests/install
+
+bench: $(VENV)/.installed-dev
+	$(PYTHON) -m venv .tools/grip && .tools/grip/bin/pip install -q grip-hook==0.5.0
+	$(PYTHON) -m venv .tools/wheel && .tools/wheel/bin/pip install -q -c constraints.txt .
+	$(BIN)/python -m benchmarks.speed --program .tools/wheel/bin/knowledge-check --grip .tools/grip/bin/grip
+
+include mk/forge.mk
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
