@@ -32,7 +32,7 @@ class Child(Generic[T]):
     def __init__(self, function: Callable[..., T], *args: Any, seconds: float) -> None:
         self._seconds = seconds
         self._deadline = time.monotonic() + seconds
-        self._worker = _Fork(function, args) if _CAN_FORK else _Spawn(function, args)
+        self._worker = _Fork(function, args, seconds) if _CAN_FORK else _Spawn(function, args)
 
     def result(self) -> T:
         """Wait for the value. An exception in the child is raised here."""
@@ -73,19 +73,29 @@ def _outcome(function: Callable[..., Any], args: tuple[Any, ...]) -> bytes:
 
 
 class _Fork:
-    def __init__(self, function: Callable[..., Any], args: tuple[Any, ...]) -> None:
+    _is_nested = False
+
+    def __init__(self, function: Callable[..., Any], args: tuple[Any, ...], seconds: float) -> None:
         self._pipe, write_end = os.pipe()
         self._pid = os.fork()
         if self._pid == 0:
             try:
                 os.close(self._pipe)
+                # One process group for a child and its own children, so that they end together.
+                if not _Fork._is_nested:
+                    os.setpgid(0, 0)
+                _Fork._is_nested = True
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                signal.alarm(int(seconds) + 5)  # in case we are killed first
                 faulthandler.disable()  # the parent reports a crash, in one line
                 # A child that outlives us must not keep git's pipes open.
                 null = os.open(os.devnull, os.O_RDWR)
                 for descriptor in (0, 1, 2):
                     os.dup2(null, descriptor)
+                outcome = _outcome(function, args)
+                signal.alarm(0)  # the result may be collected much later
                 with open(write_end, "wb") as pipe:
-                    pipe.write(_outcome(function, args))
+                    pipe.write(outcome)
             finally:
                 os._exit(0)
         os.close(write_end)
@@ -100,8 +110,10 @@ class _Fork:
 
     def stop(self) -> None:
         if self._pid:
-            with contextlib.suppress(ProcessLookupError, ChildProcessError):
-                os.kill(self._pid, signal.SIGKILL)
+            for kill in (os.kill, os.killpg):
+                with contextlib.suppress(ProcessLookupError):
+                    kill(self._pid, signal.SIGKILL)
+            with contextlib.suppress(ChildProcessError):
                 os.waitpid(self._pid, 0)
             os.close(self._pipe)
             self._pid = 0

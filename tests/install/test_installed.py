@@ -88,11 +88,8 @@ def test_from_a_git_url(box, tool):
 @pytest.mark.registry
 def test_through_pre_commit_try_repo(box):
     box.git("clone", "-q", PROJECT, box.folder / "project")
-    box.write(
-        {
-            ".git/hooks/pre-commit": f"#!/bin/sh\n{BIN}/pre-commit try-repo {box.folder}/project knowledge-check\n"
-        }
-    )
+    command = f"{BIN}/pre-commit try-repo {box.folder}/project knowledge-check"
+    box.write({".git/hooks/pre-commit": f"#!/bin/sh\n{command}\n"})
     (box.root / ".git/hooks/pre-commit").chmod(0o755)
     box.env |= REGISTRY
     assert_commit_is_quizzed(box)
