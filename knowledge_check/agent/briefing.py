@@ -17,8 +17,13 @@ MOST_CONCEPTS = 40
 
 def status(workspace: Workspace, conversation: str) -> dict[str, Any]:
     settings, plan = workspace.settings, batch.waiting_plan(workspace)
-    if held_round(workspace):
-        state, step = "in-round", "Run `knowledge-check gate next` to go on with the round."
+    if held := held_round(workspace):
+        about = ", ".join(slot.concept for slot in held.round.slots)
+        state = "in-round"
+        step = (
+            f"A round is under way, on: {about}. Run `knowledge-check gate next`; for other work, "
+            "open a new one."
+        )
     elif settings.auto:
         state, step = "unattended", "Hold no round. Make the edits."
     elif batch.is_open(workspace, conversation) and (

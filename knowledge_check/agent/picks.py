@@ -9,13 +9,14 @@ from typing import Any
 
 from knowledge_check.agent import picker, replies
 from knowledge_check.agent.edits import context, denial
-from knowledge_check.flows.round import playing
+from knowledge_check.flows.round import disputes, playing
 from knowledge_check.flows.round.state import Step, held_round
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.quiz.answers import is_dont_know, read_choice
 from knowledge_check.quiz.round.progress import Progress
 from knowledge_check.text.escaping import one_line
 
+_LONGEST = 9000  # Claude Code caps a hook's strings at 10,000 characters
 _IN_PLAN_MODE = "No round is held in plan mode. Get the plan approved first."
 _ALTERED = (
     "That is not the question as knowledge-check gave it. "
@@ -48,27 +49,31 @@ def after_pick(workspace: Workspace, payload: Mapping[str, Any]) -> dict[str, An
             f"`knowledge-check gate dispute --number {progress.number} REASON`. "
             "Otherwise reply without giving the answer away, and ask again.",
         )
+    return _told(step)
+
+
+def _told(step: Step) -> dict[str, Any]:
     reply = replies.reply(step)
     if "picker" in reply:
         del reply["card"]
-    told = "knowledge-check took the pick, and the user has already seen `show`; do not repeat it."
-    return context("PostToolUse", f"{told}\n{json.dumps(reply, ensure_ascii=False)}") | {
-        "systemMessage": reply["show"]
-    }
+    shown = reply.pop("show")
+    if len(shown) > _LONGEST:
+        shown = f"{shown[: _LONGEST - 500]}\n… (the log has the rest)\n{shown[-400:]}"
+    told = json.dumps({"seen": shown[: _LONGEST // 3], **reply}, ensure_ascii=False)
+    lead = "knowledge-check took the pick. The user has been shown `seen`; do not repeat it."
+    return context("PostToolUse", f"{lead}\n{told}") | {"systemMessage": shown}
 
 
 def _our_question(
     workspace: Workspace, payload: Mapping[str, Any]
 ) -> tuple[Progress, Mapping[str, Any]] | None:
-    if not (held := held_round(workspace)) or not (
-        expected := picker.picker_question(progress := Progress(held.round))
-    ):
+    progress = Progress(held.round) if (held := held_round(workspace)) else None
+    if not progress or not (expected := picker.picker_question(progress)):
         return None
     asked = picker.find_ours(expected, payload["tool_input"])
-    answered = {one_line(attempt.grade.question.prompt) for attempt in held.round.attempts} - {
-        expected["question"]
-    }
-    return (progress, asked) if asked and one_line(asked["question"]) not in answered else None
+    earlier = {one_line(attempt.grade.question.prompt) for attempt in progress.round.attempts}
+    is_stale = asked and one_line(asked["question"]) in earlier - {expected["question"]}
+    return (progress, asked) if asked and not is_stale else None
 
 
 def _fault(payload: Mapping[str, Any], progress: Progress, asked: Mapping[str, Any]) -> str:
@@ -78,8 +83,8 @@ def _fault(payload: Mapping[str, Any], progress: Progress, asked: Mapping[str, A
 
 
 def _graded(workspace: Workspace, progress: Progress, pick: str) -> Step | None:
-    if objection := re.match(r"(?is)\s*dispute\b[\s:,.-]*(\d{0,3})\b[\s:,.-]*(.*)", pick):
-        return playing.dispute(workspace, int(objection[1] or progress.number), objection[2])
+    if objection := re.match(r"(?is)\s*dispute\b[\s:,.-]*(.*)", pick):
+        return disputes.dispute(workspace, progress.number - progress.just_missed, objection[1])
     assert progress.wording
     if is_dont_know(pick) or read_choice(progress.wording.question, pick) is not None:
         return playing.answer(workspace, progress.number, pick, "picker")

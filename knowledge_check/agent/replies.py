@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from knowledge_check.agent.picker import picker_question
-from knowledge_check.flows.round.playing import original
 from knowledge_check.flows.round.state import Step
 from knowledge_check.learner.memory import Miss
 from knowledge_check.quiz.round import cards
@@ -71,7 +70,7 @@ def _under_way(progress: Progress) -> dict[str, Any]:
         return {
             "state": "needs-questions",
             "needs": [_need(progress, turn) for turn in progress.wanted],
-            "next": 'Write one question for each entry of `needs`, in that order, and send {"questions": [...]} '
+            "next": 'Write one question for each entry of `needs`, in order, and send {"questions": [...]} '
             f"to `knowledge-check gate more --questions -`. {_IF_DISPUTED}",
         }
     relay = f"put `card` to the user, wait, and run `knowledge-check gate answer {progress.number} ANSWER`"
@@ -91,6 +90,6 @@ def _under_way(progress: Progress) -> dict[str, Any]:
 
 
 def _need(progress: Progress, turn: Turn) -> dict[str, Any]:
-    first = original(progress, turn.slot)
+    first = progress.original(turn.slot)
     about = {"kind": turn.kind, "write": _WRITE[turn.kind], "concept": first.concept, "after": first.prompt}
     return about | level_rules(progress.round.slots[turn.slot].level)

@@ -14,10 +14,10 @@ import click
 
 from knowledge_check.agent import briefing, hook, replies
 from knowledge_check.agent.policy import gate_settings
-from knowledge_check.cli.options import with_plan_file, read_stdin
+from knowledge_check.cli.options import read_stdin, with_plan_file
 from knowledge_check.cli.parts import UNATTENDED, open_workspace, say
 from knowledge_check.errors import UsageError
-from knowledge_check.flows.round import batch, playing, starting
+from knowledge_check.flows.round import batch, disputes, playing, starting
 from knowledge_check.flows.round.state import Step
 from knowledge_check.flows.standalone import Request
 from knowledge_check.flows.workspace import Workspace
@@ -116,7 +116,7 @@ def next_command() -> int:
 def dispute_command(reason: tuple[str, ...], number: int) -> int:
     """Stop the grading, because a question or its key may be wrong."""
     with _workspace() as workspace:
-        return _present(workspace, playing.dispute(workspace, number, " ".join(reason)))
+        return _present(workspace, disputes.dispute(workspace, number, " ".join(reason)))
 
 
 @gate_command.command("rule")
@@ -125,7 +125,7 @@ def dispute_command(reason: tuple[str, ...], number: int) -> int:
 def rule_command(ruling: str, why: tuple[str, ...]) -> int:
     """Settle a dispute: correct the key, void the question, or let it stand."""
     with _workspace() as workspace:
-        return _present(workspace, playing.rule(workspace, ruling, " ".join(why)))
+        return _present(workspace, disputes.rule(workspace, ruling, " ".join(why)))
 
 
 @gate_command.command("skip")

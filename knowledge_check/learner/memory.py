@@ -45,6 +45,14 @@ def record_miss(history: History, concept: str, detail: str, paths: Sequence[str
     )
 
 
+def widen_miss(history: History, concept: str, paths: Sequence[str]) -> None:
+    """Let a change to any of these files touch the concept too."""
+    key = (history.repository, concept)
+    for (known,) in history.rows("SELECT paths FROM misses WHERE repository = ? AND concept = ?", *key):
+        joined = json.dumps(list(dict.fromkeys([*json.loads(known), *paths])))
+        history.write("UPDATE misses SET paths = ? WHERE repository = ? AND concept = ?", joined, *key)
+
+
 def resolve_miss(history: History, concept: str, now: float) -> None:
     sql = "UPDATE misses SET in_a_row = 0, at = ? WHERE repository = ? AND concept = ?"
     history.write(sql, now, history.repository, concept)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from knowledge_check.flows.round import playing
+from knowledge_check.flows.round import disputes, playing
+from knowledge_check.flows.round.authored import restock
 from knowledge_check.flows.round.state import Step
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.quiz.round import cards
@@ -42,16 +43,17 @@ def play(screen: Screen, workspace: Workspace, step: Step) -> Step:
             return step
         try:
             if progress.round.objection:
-                step = playing.reconsider(workspace)
+                step = disputes.reconsider(workspace)
             elif progress.current:
                 step = playing.answer(workspace, progress.number, _ask(screen, progress), "terminal")
             else:
                 _offer_dispute(screen, progress)
-                if not progress.is_over:
+                if progress.is_over:
+                    step = playing.go_on(workspace)
+                elif _is_stuck(step := restock(workspace, step._replace(cards=()))):
                     return step
-                step = playing.go_on(workspace)
         except _Disputed:
-            step = playing.dispute(workspace, 0, screen.ask("What is wrong with it?", paragraph=True))
+            step = disputes.dispute(workspace, 0, screen.ask("What is wrong with it?", paragraph=True))
 
 
 def _ask(screen: Screen, progress: Progress) -> str:
@@ -60,18 +62,18 @@ def _ask(screen: Screen, progress: Progress) -> str:
 
     assert progress.current and progress.wording
     _show(screen, cards.question_card(cards.chip(progress.round, progress.current), progress.wording))
-    keys = {"dispute": ("the last answer", dispute)} if _may_dispute(progress) else {}
+    keys = {"dispute": ("the last answer", dispute)} if progress.just_missed else {}
     return read_answer(screen, progress.wording.question, keys)
 
 
 def _offer_dispute(screen: Screen, progress: Progress) -> None:
     hint = f"Enter to go on {screen.glyph('dot')} dispute the last answer"
-    if _may_dispute(progress) and screen.ask(hint).lower() in ("d", "dispute"):
+    if progress.just_missed and screen.ask(hint).lower() in ("d", "dispute"):
         raise _Disputed
 
 
-def _may_dispute(progress: Progress) -> bool:
-    return any(attempt.grade.is_gap and not attempt.grade.dispute for attempt in progress.round.attempts[-1:])
+def _is_stuck(step: Step) -> bool:
+    return step.progress is not None and not step.progress.current and not step.progress.is_over
 
 
 def _show(screen: Screen, card: str) -> None:

@@ -39,7 +39,7 @@ def test_a_flawless_batch_through_the_picker(claude, sandbox):
         hooked = claude.pick(reply["picker"], label(reply))
         assert hooked["systemMessage"].startswith("🟢")
         reply = told(hooked)
-    assert "█" * 12 + " 100%" in reply["show"]
+    assert "█" * 12 + " 100%" in hooked["systemMessage"]
     assert "answered: picker" in (sandbox.root / reply["log"]).read_text()
     assert claude.denial() is None and claude.gate("status")["streak"] == 2
 
@@ -59,7 +59,8 @@ def test_a_gap_at_the_close_is_remembered_and_settles_nothing(claude, sandbox):
     claude.pass_round()
     reply = claude.answer(claude.answer(closing(claude)), right=False)
     assert reply["state"] == "last-miss" and claude.denial()
-    reply = claude.gate("next")
+    reply = claude.gate("close")
+    assert "Receipt, gap: shop/refund.py:14" in (sandbox.root / reply["log"]).read_text()
     assert reply["result"] == "gaps-detected" and "🔴 gap          shop/refund.py:14" in reply["show"]
     status = claude.gate("status")
     assert (status["streak"], [miss["concept"] for miss in status["open_concepts"]]) == (0, ["express fee"])
@@ -219,6 +220,7 @@ def test_in_strict_an_approved_plan_holds_the_edits(unarmed, sandbox):
     sandbox.env |= STRICT | {"KNOWLEDGE_CHECK_DIFFICULTY": "easy"}
     assert unarmed.denial() is None
     unarmed.approve(PLAN)
+    unarmed.gate("lock")
     assert "approved plan" in unarmed.denial()
     from_plan = question(
         evidence=[{"path": unarmed.gate("status")["plan"], "quote": "Raise the express fee."}]
@@ -235,3 +237,19 @@ def test_a_plan_in_the_repository_is_not_asked_about_twice(claude, sandbox):
     written = json.dumps({"questions": [from_plan, question()]})
     claude.clear(claude.gate("open", "--plan", "docs/plans/gifts.md", "--questions", "-", stdin=written))
     assert not commit_is_blocked(sandbox)
+
+
+def test_a_miss_about_a_plan_is_touched_by_the_files_that_the_work_edits(claude, sandbox):
+    claude.approve(PLAN, env={"KNOWLEDGE_CHECK_MODE": "on"})
+    from_plan = question("fees", evidence=[{"path": "calm-otter.md", "quote": "Raise the express fee."}])
+    claude.clear(
+        claude.answer(claude.send("open", [from_plan, question()], files=["shop/refund.py"]), right=False)
+    )
+    sandbox.write({"shop/refund.py": AFTER})
+    assert [miss["concept"] for miss in claude.gate("changes")["open_concepts"]] == ["fees"]
+
+
+def test_an_option_that_starts_with_a_sign_can_be_picked(claude):
+    reply = claude.send("open", [question(options=["-1", "_1", ".1"]), question()])
+    (right,) = (o["label"] for o in reply["picker"]["questions"][0]["options"] if o["label"].endswith("-1"))
+    assert claude.pick(reply["picker"], right)["systemMessage"].startswith("🟢")

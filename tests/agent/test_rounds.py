@@ -121,7 +121,7 @@ def test_a_corrected_grade_undoes_the_re_asks_that_it_caused():
 @pytest.mark.parametrize(("level", "options", "height"), [("easy", 3, 6), ("normal", 4, 4), ("hard", 4, 2)])
 def test_previews_are_real_lines_of_one_height_that_follow_their_options(level, options, height):
     keys = set()
-    for seed in range(12):
+    for seed in range(30):
         questions = [question(previews=PLACES) for _ in range(5)]
         asked, _, previews = planned(level, questions, seed=seed).wordings[0]
         assert len(asked.options) == len(previews) == options and asked.options[asked.answer] == RIGHT

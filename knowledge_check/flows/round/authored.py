@@ -6,10 +6,13 @@ from dataclasses import replace
 
 from knowledge_check.flows.authoring import Authoring
 from knowledge_check.flows.check import Check
+from knowledge_check.flows.round.state import Held, Step, hold, required_round
+from knowledge_check.flows.round.subject import check_of
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import memory, questions
 from knowledge_check.quiz.question import Question
 from knowledge_check.quiz.quiz import Quiz
+from knowledge_check.quiz.round.draft import AGENT
 from knowledge_check.quiz.round.planning import with_options
 from knowledge_check.quiz.round.progress import Progress
 from knowledge_check.quiz.round.round import Round, Slot, Wording
@@ -41,24 +44,45 @@ def authored_round(workspace: Workspace, check: Check, *, closing: bool) -> Roun
     )
 
 
-def more_wordings(workspace: Workspace, check: Check, progress: Progress) -> tuple[Wording, ...]:
+def restock_unless_agents(workspace: Workspace, step: Step) -> Step:
+    """An agent writes its own re-asks."""
+    return restock(workspace, step) if step.progress and step.progress.round.author != AGENT else step
+
+
+def restock(workspace: Workspace, step: Step) -> Step:
     """For each turn that lacks one, the nearest unused question: on its concept, or else in its files."""
-    round_ = progress.round
-    used = {wording.question.identity for wording in round_.wordings}
-    stock = [question for question in _written(workspace, check)[1] if question.identity not in used]
-    added = []
-    for turn in progress.wanted[: len(stock)]:
-        missed = next(wording.question for wording in round_.wordings if wording.slot == turn.slot)
+    if not (progress := step.progress) or not progress.wanted or progress.round.objection:
+        return step
+    held, wanted = (
+        required_round(workspace),
+        sorted(progress.wanted, key=lambda turn: turn.kind == "follow-up"),
+    )
+    stock, wordings = _unused(workspace, held, progress), list(held.round.wordings)
+    exhausted = len(stock) < len(wanted)
+    for turn in wanted[: len(stock)]:
+        missed = progress.original(turn.slot)
         nearest = max(stock, key=lambda q: (q.concept == missed.concept, q.paths == missed.paths))
         stock.remove(nearest)
-        added.append(Wording(_fitted(nearest, round_.slots[turn.slot]), turn.slot))
-    return tuple(added)
+        wordings.append(Wording(_fitted(nearest, held.round.slots[turn.slot]), turn.slot))
+    round_ = replace(held.round, wordings=tuple(wordings), exhausted=exhausted)
+    return hold(workspace, held._replace(round=round_), *step.cards)
+
+
+def _unused(workspace: Workspace, held: Held, progress: Progress) -> list[Question]:
+    """From the round's own subject, and failing that from the files that its questions quote."""
+    used = {wording.question.identity for wording in held.round.wordings}
+    quoted = dict.fromkeys(path for wording in held.round.wordings for path in wording.question.paths)
+    stock: dict[str, Question] = {}
+    for subject in (held.subject, held.subject._replace(plan=None, files=tuple(quoted))):
+        if len(stock) < len(progress.wanted) and (subject.plan or subject.files):
+            written = _written(workspace, check_of(workspace, subject))[1]
+            stock |= {question.identity: question for question in written if question.identity not in used}
+    return list(stock.values())
 
 
 def _written(workspace: Workspace, check: Check) -> tuple[Quiz, list[Question]]:
-    quiz = Authoring(
-        workspace, replace(check, material=replace(check.material, closed=_STOCK, open=0))
-    ).quiz()
+    material = replace(check.material, closed=_STOCK, open=0)
+    quiz = Authoring(workspace, replace(check, material=material)).quiz()
     seen = questions.asked_identities(workspace.history)
     return quiz, [q for q in (*quiz.questions, *quiz.spares) if q.type != "open" and q.identity not in seen]
 

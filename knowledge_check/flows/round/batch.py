@@ -87,7 +87,7 @@ def await_plan_round(workspace: Workspace, path: str | None, text: str | None) -
         drop_round(workspace)
         gate = gate_of(workspace)
         batch = gate.batch()
-        batch.plan_waiting = True
+        batch.plan_waiting, batch.waived = True, False
         if workspace.settings.mode == "strict" or workspace.settings.enforce:
             batch.lock()
         gate.put("plan", plan if text else None)

@@ -14,6 +14,7 @@ from knowledge_check.learner import memory, settled
 from knowledge_check.learner.gate import Batch
 from knowledge_check.quiz.round import cards
 from knowledge_check.quiz.round.progress import Progress
+from knowledge_check.quiz.round.receipt import verdict_on
 from knowledge_check.quiz.scoring import Sheet
 
 
@@ -21,41 +22,32 @@ def end_round(workspace: Workspace, held: Held) -> Step:
     """Call within a transaction."""
     progress, check = Progress(held.round), check_of(workspace, held.subject)
     sheet = progress.sheet(workspace.settings.pass_mark)
-    log, problems = _log(workspace, check, progress, sheet)
-    batch = _remember(workspace, held, progress)
+    log, problems = _log(workspace, check, held, sheet)
+    batch, passed = _remember(workspace, held), sheet.result == "pass"
+    if passed and _may_settle(held, check, sheet):
+        settled.settle(workspace.history, check.whole.marks)
+    shown = [cards.scorecard(progress, sheet)]
     if held.round.closing:
         reveal(workspace, check, (), sheet)
-    if is_settled := sheet.result == "pass" and _may_settle(held, check, sheet):
-        settled.settle(workspace.history, check.whole.marks)
-    if held.round.closing:
-        batch.cleared = sheet.result == "pass"
-        batch.flawed |= any(
-            grade.dispute is not None and grade.dispute.outcome == "void" for grade in sheet.grades
-        )
-        outcome = (
-            "Passed: the commit hook will not ask about these lines."
-            if is_settled
-            else "These lines stay unchecked."
-        )
-        shown = (cards.receipt(held.items, progress), f"{outcome}\n{end_batch(workspace, batch)}")
+        shown.append(cards.receipt(held.items, progress))
+        last_words = _close(workspace, batch, sheet)
     else:
         batch.cleared, batch.waived = True, False
         let_in(workspace, batch, held.subject.target.after)
-        shown = ("", "The gate is open.")
-    blocked = held.round.closing and not is_settled and workspace.settings.mode == "strict"
-    closing_words = "\n".join([shown[1], *problems, *([f"Log: {log}"] if log else [])])
-    said = (cards.scorecard(progress, sheet), shown[0], closing_words)
-    return Step(said, None, not held.round.closing, log, sheet.result, blocked)
+        last_words = "The gate is open."
+    shown.append("\n".join([last_words, *problems, *([f"Log: {log}"] if log else [])]))
+    blocked = held.round.closing and not passed and workspace.settings.mode == "strict"
+    return Step(tuple(shown), None, not held.round.closing, log, sheet.result, blocked)
 
 
 def drop_round(workspace: Workspace) -> None:
     """Walking away keeps the misses, and a round that only awaited its scorecard is ended in full."""
     if not (held := held_round(workspace)):
         return
-    if (progress := Progress(held.round)).is_over:
+    if Progress(held.round).is_over:
         end_round(workspace, held)
     else:
-        gate_of(workspace).save(_remember(workspace, held, progress))
+        gate_of(workspace).save(_remember(workspace, held))
 
 
 def let_in(workspace: Workspace, batch: Batch, tree: str) -> None:
@@ -69,15 +61,27 @@ def end_batch(workspace: Workspace, batch: Batch) -> str:
     before = memory.streak(workspace.history)
     if batch.flawed or batch.cleared:
         memory.end_batch(workspace.history, flawless=not batch.flawed)
-    gate_of(workspace).save(Batch())
+    gate_of(workspace).save(Batch({"plan_waiting": batch.plan_waiting and not batch.waived}))
     streak = memory.streak(workspace.history)
     note = f"Streak: {streak}. " if streak else f"The streak of {before} is over. " if before else ""
     return f"{note}The gate is locked."
 
 
-def _remember(workspace: Workspace, held: Held, progress: Progress) -> Batch:
-    gate, grades = gate_of(workspace), progress.sheet(workspace.settings.pass_mark).grades
-    remember_grades(workspace, grades, held.subject.target.after)
+def _close(workspace: Workspace, batch: Batch, sheet: Sheet) -> str:
+    batch.cleared = sheet.result == "pass"
+    batch.flawed |= any(grade.dispute and grade.dispute.outcome == "void" for grade in sheet.grades)
+    outcome = (
+        "Passed: the commit hook will not ask again." if batch.cleared else "These lines stay unchecked."
+    )
+    return f"{outcome}\n{end_batch(workspace, batch)}"
+
+
+def _remember(workspace: Workspace, held: Held) -> Batch:
+    gate, progress = gate_of(workspace), Progress(held.round)
+    sheet = progress.sheet(workspace.settings.pass_mark)
+    remember_grades(workspace, sheet.grades, held.subject.target.after)
+    for gap in sheet.gaps:  # its evidence may be a plan or a caller, which no change will touch
+        memory.widen_miss(workspace.history, gap.question.concept, held.subject.files)
     gate.put("round", None)
     batch = gate.batch()
     batch.flawed |= progress.flawed
@@ -90,10 +94,9 @@ def _may_settle(held: Held, check: Check, sheet: Sheet) -> bool:
     return held.round.closing or not cited.isdisjoint(check.whole.paths)
 
 
-def _log(
-    workspace: Workspace, check: Check, progress: Progress, sheet: Sheet
-) -> tuple[str | None, tuple[str, ...]]:
-    round_ = progress.round
+def _log(workspace: Workspace, check: Check, held: Held, sheet: Sheet) -> tuple[str | None, tuple[str, ...]]:
+    round_, progress = held.round, Progress(held.round)
+    receipt = (f"Receipt, {verdict_on(item, progress)}: {item.place} {item.does}" for item in held.items)
     scored = {grade.question.identity for grade in sheet.grades}
     unscored = (
         f"Also asked, unscored: {grade.question.prompt} Answer given: {grade.answer} ({grade.label})."
@@ -102,6 +105,6 @@ def _log(
         if grade.question.identity not in scored
     )
     stage = "closing round" if round_.closing else "round before the edits, cleared"
-    notices = (f"The edit gate's {stage}, at level {round_.level}.", *round_.notices, *unscored)
+    notices = (f"The edit gate's {stage}, at level {round_.level}.", *round_.notices, *unscored, *receipt)
     log = replace(new_log(workspace, check, round_.id), author=round_.author, answered=round_.route)
     return file_log(workspace, replace(log, sheet=sheet, brief=round_.brief, notices=notices))

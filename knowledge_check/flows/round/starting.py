@@ -11,7 +11,8 @@ from knowledge_check.flows.round.authored import authored_round
 from knowledge_check.flows.round.batch import waiting_plan
 from knowledge_check.flows.round.changes import distinct_changes
 from knowledge_check.flows.round.ending import drop_round, end_batch
-from knowledge_check.flows.round.state import Held, Step, gate_of, hold
+from knowledge_check.flows.round.playing import go_on
+from knowledge_check.flows.round.state import Held, Step, gate_of, held_round, hold
 from knowledge_check.flows.round.subject import Subject, check_of, here_and_now
 from knowledge_check.flows.scope import read_scope
 from knowledge_check.flows.standalone import Request
@@ -36,6 +37,8 @@ _NOTHING_TO_ASK = (
 
 
 def open_gate(workspace: Workspace, draft: Draft | None, plan: Request | None, files: Sequence[str]) -> Step:
+    if not (draft or plan or files) and _is_under_way(workspace, closing=False):
+        return go_on(workspace)
     subject = here_and_now(workspace)._replace(
         files=tuple(dict.fromkeys((*files, *(draft.files if draft else ()))))
     )
@@ -66,6 +69,8 @@ def batch_changes(workspace: Workspace) -> tuple[Subject, Check, list[Item]]:
 
 def close_gate(workspace: Workspace, draft: Draft | None) -> Step:
     """After a skip or an override, nothing is asked unless a draft is given."""
+    if not draft and _is_under_way(workspace, closing=True):
+        return go_on(workspace)
     subject, check, items = batch_changes(workspace)
     gate, substantive = gate_of(workspace), [item for item in items if not item.reason]
     waived = gate.batch().waived
@@ -99,6 +104,10 @@ def touched_misses(workspace: Workspace, check: Check, paths: Collection[str], t
         if any(path in paths for path in miss.paths)
         or (present.isdisjoint(miss.paths) and said.issuperset(words(miss.concept) or [""]))
     ]
+
+
+def _is_under_way(workspace: Workspace, *, closing: bool) -> bool:
+    return (held := held_round(workspace)) is not None and held.round.closing == closing
 
 
 def _drafted(

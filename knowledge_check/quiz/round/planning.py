@@ -38,6 +38,8 @@ class Planner:
         wordings: list[Wording] = []
         for index, entry in enumerate(chosen):
             concept = entry.question.concept.casefold()
+            if concept == "general":  # the format's default
+                self.problems.append(f"{entry.name}: it needs a 'concept', to remember a miss by")
             boss = misses.get(concept, False)
             own_level = level_for(level, is_open=concept in misses, is_boss=boss)
             slots.append(Slot(entry.question.concept, own_level, entry.rung, boss))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from knowledge_check.quiz.question import Question
 from knowledge_check.quiz.round.round import Attempt, Round, Wording
 from knowledge_check.quiz.scoring import Grade, Sheet
 
@@ -57,8 +58,18 @@ class Progress:
     def flawed(self) -> bool:
         return any(attempt.grade.is_gap for attempt in self.counted)
 
+    @property
+    def just_missed(self) -> bool:
+        """Whether the latest answer is a miss that has not been disputed."""
+        return any(attempt.grade.is_gap and not attempt.grade.dispute for attempt in self.round.attempts[-1:])
+
     def grades(self, slot: int) -> list[Grade]:
         return [attempt.grade for attempt in self.counted if attempt.slot == slot]
+
+    def original(self, slot: int) -> Question:
+        """The question that a re-ask, or a void one's replacement, stands in for."""
+        attempts = (*self.counted, *self.round.attempts)
+        return next(attempt.grade.question for attempt in attempts if attempt.slot == slot)
 
     def verdict(self, slot: int) -> Verdict:
         grades = [grade for grade in self.grades(slot) if grade.points is not None]
@@ -125,7 +136,8 @@ class Progress:
             if (wording := next(free, None)) is not None:
                 used.add(wording)
             # The closing round reports; it waits for nothing.
-            if wording is not None or not self.round.closing:
+            is_optional = self.round.closing or (self.round.exhausted and turn.kind == "follow-up")
+            if wording is not None or not is_optional:
                 turns.append(turn._replace(wording=wording))
         return turns
 

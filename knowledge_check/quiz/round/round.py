@@ -52,6 +52,7 @@ class Round:
     attempts: tuple[Attempt, ...] = ()
     objection: Objection | None = None  # nothing is graded until it is ruled on
     notices: tuple[str, ...] = ()
+    exhausted: bool = False  # its author has run out of questions, so follow-ups are done without
 
     @property
     def route(self) -> Route:
