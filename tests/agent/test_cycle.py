@@ -253,3 +253,18 @@ def test_an_option_that_starts_with_a_sign_can_be_picked(claude):
     reply = claude.send("open", [question(options=["-1", "_1", ".1"]), question()])
     (right,) = (o["label"] for o in reply["picker"]["questions"][0]["options"] if o["label"].endswith("-1"))
     assert claude.pick(reply["picker"], right)["systemMessage"].startswith("🟢")
+
+
+def test_what_counts_as_one_change(claude, sandbox):
+    sandbox.commit({"limits.yaml": "a: 1\nb: 2\nc: 3\nd: 4\n"})
+    wallet = "class Wallet:\n    def top_up(self, n):\n        return math.ceil(n)\n"
+    code = "import math\n" + AFTER[: AFTER.index("def fee")] + wallet
+    sandbox.write({"shop/refund.py": code, "limits.yaml": "a: 5\nb: 2\nc: 3\n"})
+    assert [(c["at"], c["does"], c["substantive"]) for c in claude.gate("changes")["changes"]] == [
+        ("limits.yaml:1", "changes this, now with `a: 5` (+1, -1)", True),
+        ("limits.yaml:3", "removes `d: 4` (-1)", True),
+        ("shop/refund.py:8", f"changes `refund`, now with `{GIFT}` (+1, -1)", True),
+        ("shop/refund.py:13", "adds `Wallet` (+3)", True),
+        ("shop/refund.py:13", "removes `fee` (-4)", True),
+        ("shop/refund.py:1", "adds `import math` (+1)", False),
+    ]

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from knowledge_check.change.change import Change, FileChange
 from knowledge_check.change.diff import Hunk, read_hunks
 from knowledge_check.change.fingerprint import Edit
 from knowledge_check.quiz.round.receipt import Item
-from knowledge_check.text.escaping import one_line, plural
+from knowledge_check.text.escaping import one_line
 
 _READABLE = ("formatting or comments", "names changed", "moved code", "prose", "already checked")
+_IMPORT = re.compile(r"(import|from \S+ import|(pub )?use|using|require(_relative)?|#include)\b")
+_IMPORTS = "imports"
 _QUOTED = 60  # characters
 
 
 def distinct_changes(change: Change) -> list[Item]:
     """The substantive ones first."""
     items = [item for file in change.files for item in _items(change, file)]
+    if all(item.reason for item in items):  # imports follow from other changes, unless there are none
+        items = [item._replace(reason="") for item in items]
+    items.sort(key=lambda item: bool(item.reason))
     readable = [item.path for item in change.not_quizzed if item.reason in _READABLE][:200]
     hunks = (
         read_hunks(change.after.repository, change.before.tree, change.after.tree, readable)
@@ -31,35 +37,55 @@ def distinct_changes(change: Change) -> list[Item]:
 
 def _items(change: Change, file: FileChange) -> list[Item]:
     hunks = change.hunks.get(file.path, [])
-    groups: dict[str | Hunk | None, list[Edit]] = {}
+    texts = {side: (change.source(file.path, removed=side) or "").split("\n") for side in (False, True)}
+
+    def text_of(edit: Edit) -> str:
+        return one_line("".join(texts[edit.removed][edit.lines[0] - 1 : edit.lines[0]]))
+
+    signs = {(edit.symbol, edit.mark[0]) for edit in file.edits if edit.defines}
+    added, removed = ({symbol for symbol, sign in signs if sign == side} for side in "+-")
+    whole = added ^ removed  # what is inside a definition that came or went is no change of its own
+    groups: dict[tuple[str, Hunk | str | None], list[Edit]] = {}
     for edit in file.edits:
-        groups.setdefault(edit.symbol or _hunk_of(edit, hunks), []).append(edit)
-    return sorted(
-        (_item(change, file, edits, hunks) for edits in groups.values()), key=lambda item: item.line
-    )
+        parts = edit.symbol.split(".")
+        outer = (".".join(parts[:depth]) for depth in range(1, len(parts)))
+        symbol = next((name for name in outer if name in whole), edit.symbol)
+        run = None if symbol else _IMPORTS if _IMPORT.match(text_of(edit)) else _hunk_of(edit, hunks)
+        groups.setdefault((symbol, run), []).append(edit)
+
+    items = []
+    for (symbol, run), edits in groups.items():
+        item = _placed(file, edits, hunks)
+        telling = min(edits, key=lambda edit: (edit.removed, edit.defines, edit.lines[0]))
+        does = _summary(item, symbol, "" if symbol in whole else text_of(telling))
+        does = "changes a file that is past the size limit" if file.oversized else does
+        items.append(item._replace(does=does, reason=_IMPORTS if run == _IMPORTS else ""))
+    return sorted(items, key=lambda item: item.line)
 
 
-def _item(change: Change, file: FileChange, edits: Sequence[Edit], hunks: Sequence[Hunk]) -> Item:
+def _placed(file: FileChange, edits: Sequence[Edit], hunks: Sequence[Hunk]) -> Item:
+    """A removal is placed where the gap now is."""
     added, removed = (
         sorted({line for edit in edits if edit.removed == side for line in edit.lines})
         for side in (False, True)
     )
     hunk = _hunk_of(edits[0], hunks)
     line = added[0] if added else max(1, hunk.added.start) if hunk and file.new_blob else removed[0]
-    size = ", ".join(f"{sign}{len(lines)}" for sign, lines in (("+", added), ("-", removed)) if lines)
-    if file.oversized:
-        return Item(file.path, 1, "changes a file that is past the size limit", added, removed)
-    verb = "changes" if added and removed else "adds" if added else "removes"
-    if (symbol := edits[0].symbol) and any(edit.defines for edit in edits) and verb != "changes":
-        return Item(
-            file.path, line, f"{verb} `{symbol}` ({plural(len(added or removed), 'line')})", added, removed
-        )
-    text = one_line(
-        (change.source(file.path, removed=not added) or "").split("\n")[(added or removed)[0] - 1]
+    return Item(file.path, line, "", added, removed)
+
+
+def _summary(item: Item, symbol: str, text: str) -> str:
+    """With no `text`, the whole definition came or went."""
+    size = ", ".join(
+        f"{sign}{len(lines)}" for sign, lines in (("+", item.added), ("-", item.removed)) if lines
     )
+    verb = "adds" if item.added else "removes"
+    if not text:
+        return f"{verb} `{symbol}` ({size})"
     quoted = f"`{text[:_QUOTED]}{'…' if text[_QUOTED:] else ''}`"
-    does = f"{'now has' if verb == 'changes' else verb} {quoted}" + (f" in `{symbol}`" if symbol else "")
-    return Item(file.path, line, f"{does} ({size})", added, removed)
+    if item.added and item.removed:
+        return f"changes {f'`{symbol}`' if symbol else 'this'}, now with {quoted} ({size})"
+    return f"{verb} {quoted}{f' in `{symbol}`' if symbol else ''} ({size})"
 
 
 def _hunk_of(edit: Edit, hunks: Sequence[Hunk]) -> Hunk | None:
