@@ -59,7 +59,9 @@ def test_a_gap_at_the_close_is_remembered_and_settles_nothing(claude, sandbox):
     claude.pass_round()
     reply = claude.answer(claude.answer(closing(claude)), right=False)
     assert reply["state"] == "last-miss" and claude.denial()
-    reply = claude.gate("close")
+    done = sandbox.cli("gate", "close", env=STRICT)
+    reply = json.loads(done.stdout)
+    assert done.returncode == 1
     assert "Receipt, gap: shop/refund.py:14" in (sandbox.root / reply["log"]).read_text()
     assert reply["result"] == "gaps-detected" and "🔴 gap          shop/refund.py:14" in reply["show"]
     status = claude.gate("status")
@@ -268,3 +270,14 @@ def test_what_counts_as_one_change(claude, sandbox):
         ("shop/refund.py:13", "removes `fee` (-4)", True),
         ("shop/refund.py:1", "adds `import math` (+1)", False),
     ]
+
+
+def test_an_unattended_run_asks_nothing_and_earns_no_pass(claude, sandbox):
+    assert claude.gate("open", "--auto")["state"] == "unattended"
+    assert claude.denial() and not sandbox.logs()
+
+
+def test_the_general_override_opens_the_gate_too(claude, sandbox):
+    sandbox.cli("override", "hotfix", env={"CLAUDE_CODE_SESSION_ID": "one"})
+    assert claude.denial() is None and claude.denial(session_id="two")
+    assert len(sandbox.logs()) == 1

@@ -9,6 +9,7 @@ from knowledge_check.change.change import Change, FileChange
 from knowledge_check.change.diff import Hunk, read_hunks
 from knowledge_check.change.fingerprint import Edit
 from knowledge_check.quiz.round.receipt import Item
+from knowledge_check.text.decoding import split_lines
 from knowledge_check.text.escaping import one_line
 
 _READABLE = ("formatting or comments", "names changed", "moved code", "prose", "already checked")
@@ -37,7 +38,7 @@ def distinct_changes(change: Change) -> list[Item]:
 
 def _items(change: Change, file: FileChange) -> list[Item]:
     hunks = change.hunks.get(file.path, [])
-    texts = {side: (change.source(file.path, removed=side) or "").split("\n") for side in (False, True)}
+    texts = {side: split_lines(change.source(file.path, removed=side) or "") for side in (False, True)}
 
     def text_of(edit: Edit) -> str:
         return one_line("".join(texts[edit.removed][edit.lines[0] - 1 : edit.lines[0]]))
@@ -55,7 +56,7 @@ def _items(change: Change, file: FileChange) -> list[Item]:
 
     items = []
     for (symbol, run), edits in groups.items():
-        item = _placed(file, edits, hunks)
+        item = _placed(file, edits, hunks, len(texts[False]))
         telling = min(edits, key=lambda edit: (edit.removed, edit.defines, edit.lines[0]))
         does = _summary(item, symbol, "" if symbol in whole else text_of(telling))
         does = "changes a file that is past the size limit" if file.oversized else does
@@ -63,14 +64,20 @@ def _items(change: Change, file: FileChange) -> list[Item]:
     return sorted(items, key=lambda item: item.line)
 
 
-def _placed(file: FileChange, edits: Sequence[Edit], hunks: Sequence[Hunk]) -> Item:
+def _placed(file: FileChange, edits: Sequence[Edit], hunks: Sequence[Hunk], last_line: int) -> Item:
     """A removal is placed where the gap now is."""
     added, removed = (
         sorted({line for edit in edits if edit.removed == side for line in edit.lines})
         for side in (False, True)
     )
     hunk = _hunk_of(edits[0], hunks)
-    line = added[0] if added else max(1, hunk.added.start) if hunk and file.new_blob else removed[0]
+    line = (
+        added[0]
+        if added
+        else max(1, min(hunk.added.start, last_line))
+        if hunk and file.new_blob
+        else removed[0]
+    )
     return Item(file.path, line, "", added, removed)
 
 

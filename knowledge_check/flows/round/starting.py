@@ -159,4 +159,4 @@ def _described(items: Sequence[Item], draft: Draft) -> list[Item]:
             f"'changes' names {unknown[0]}, which `knowledge-check gate changes` does not list. "
             "Use its places."
         )
-    return [item._replace(does=one_line(redact(told.get(item.place, ""))) or item.does) for item in items]
+    return [item._replace(does=one_line(redact(told.pop(item.place, ""))) or item.does) for item in items]
