@@ -28,6 +28,7 @@ CHOICE = {
     "evidence": EVIDENCE,
     "prompt": "A gift order of 80 is refunded 50. Where does the money go?",
     "options": ["The recipient's wallet", "The recipient's card", "The buyer's wallet", "The buyer's card"],
+    "favourite": 3,
     "answer": 0,
     "explanation": "The limit is inclusive, so the wallet is credited.",
 }

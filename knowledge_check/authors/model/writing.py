@@ -90,22 +90,15 @@ def _listed(heading: str, items: Sequence[str]) -> str:
 
 
 def _schema() -> Schema:
-    def question(kind: str, **key: Schema) -> Schema:
+    def question(kind: str, **own: Schema) -> Schema:
         evidence = list_of(record(path=TEXT, quote=TEXT))
-        return record(
-            type=one_of(kind),
-            topic=TEXT,
-            concept=TEXT,
-            evidence=evidence,
-            prompt=TEXT,
-            **key,
-            explanation=TEXT,
-        )
+        return record(type=one_of(kind), topic=TEXT, concept=TEXT, evidence=evidence, **own, explanation=TEXT)
 
+    # Nothing reads `decision_points` or `favourite`: writing them first is what shapes the questions.
     kinds = [
-        question("choice", options=list_of(TEXT), answer=NUMBER),
-        question("short", accept=list_of(TEXT)),
-        question("open", concepts=list_of(TEXT)),
+        question("choice", options=list_of(TEXT), favourite=NUMBER, prompt=TEXT, answer=NUMBER),
+        question("short", prompt=TEXT, accept=list_of(TEXT)),
+        question("open", prompt=TEXT, concepts=list_of(TEXT)),
     ]
     return record(decision_points=list_of(TEXT), questions=list_of({"anyOf": kinds}), brief=TEXT)
 
