@@ -57,9 +57,10 @@ def test_claude_without_credentials_says_so(material, tmp_path):
         choose_model(Settings(author="claude"), {"HOME": str(tmp_path)}).write(material)
 
 
-def test_choosing_does_not_import_the_sdk():
+def test_the_sdk_is_imported_by_warming_and_not_by_choosing():
     program = (
         "import sys; from knowledge_check.authors.model import Settings, choose_model;"
-        f"assert choose_model(Settings(), {KEY}) and 'anthropic' not in sys.modules"
+        f"model = choose_model(Settings(), {KEY}); assert 'anthropic' not in sys.modules;"
+        "model.warm(); assert 'anthropic' in sys.modules or sys.platform != 'linux'"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -148,3 +148,15 @@ def test_practice_may_be_all_open(material):
     code = existing_code(material.change.after, ["shop/refund.py"], Settings())
     text = user_text(Material(code, "existing", closed=0, open=15, focus="Ask for predictions."))
     assert "Write 16 open questions" in text and "Ask for predictions." in text
+
+
+def test_brackets_and_comments_of_settled_functions_do_not_bring_them_in(sandbox):
+    functions = [
+        f"// About {n}.\nfunc f{n}() {{\n\tif ready({n}) {{\n\t\trun({n})\n\t}}\n}}\n" for n in range(30)
+    ]
+    change = sandbox.change(OLD, {"main.go": "\n".join(["package main\n", *functions])})
+    (file,) = change.files
+    one = replace(file, edits=tuple(edit for edit in file.edits if edit.symbol == "f15"))
+    text = user_text(Material(replace(change, files=(one,))))
+    assert re.findall(r"(?m)^\+(.+)", text) == functions[15].splitlines()
+    assert "f3()" not in text

@@ -22,6 +22,9 @@ class PromptedModel:
     def name(self) -> str:
         return self.connection.name
 
+    def warm(self) -> None:
+        self.connection.warm()
+
     def write(self, material: Material) -> QuestionSet:
         started = time.monotonic()
         request, left_out = writing.writing_request(material, self.settings)

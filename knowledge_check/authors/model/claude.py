@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib
 import os
+import sys
 import threading
 import time
 from dataclasses import dataclass, field
@@ -19,6 +22,12 @@ class Claude:
     settings: Settings
     env: dict[str, str] = field(repr=False)
     name: str = "claude"
+
+    def warm(self) -> None:
+        """Forked children inherit the SDK. If it does not import, the call will say so."""
+        if sys.platform == "linux":
+            with contextlib.suppress(ImportError):
+                importlib.import_module("knowledge_check.authors.model.sdk")
 
     def send(self, request: Request, seconds: float) -> Reply:
         if not access.is_set_up(self.settings, self.env):

@@ -32,6 +32,9 @@ class Command:
     env: dict[str, str] = field(repr=False)
     name: str = "command"
 
+    def warm(self) -> None:
+        """A command starts afresh each time."""
+
     def send(self, request: Request, seconds: float) -> Reply:
         if not self.settings.command:
             raise AuthorError("`author: command` needs `command` in your own config.yaml")

@@ -60,6 +60,9 @@ class Connection(Protocol):
     @property
     def name(self) -> str: ...
 
+    def warm(self) -> None:
+        """Do now, once, whatever would otherwise slow every call. It sends nothing."""
+
     def send(self, request: Request, seconds: float) -> Reply:
         """Raises AuthorError, within `seconds`."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +19,7 @@ from knowledge_check.text.redaction import is_secret_file, redact
 LONGEST_LINE = 1_200  # characters; a plan's paragraph is one line
 GAP = "..."
 
-_NO_STATEMENT = ("#", "//", "/*", "*", "--")
+_COMMENTS = ("#", "//", "/*", "*", "--")
 
 
 class Row(NamedTuple):
@@ -123,15 +124,30 @@ def _changed_listing(change: Change, file: FileChange, *, settled: bool = False)
         rows += [Row(" ", new[number - 1], number) for number in range(position, hunk.added.start)]
         if hunk in still_open:
             rows += [Row("-", old[number - 1], number) for number in hunk.removed]
-        for number in hunk.added:
-            line = new[number - 1]
-            asked = hunk in still_open and (file.oversized or number in file.added_lines or _is_filler(line))
-            rows.append(Row("+" if asked else "=", line, number))
+        asked = _asked_lines(file, hunk.added, new) if hunk in still_open else set()
+        rows += [Row("+" if number in asked else "=", new[number - 1], number) for number in hunk.added]
         position = hunk.added.stop
     rows += [Row(" ", new[number - 1], number) for number in range(position, len(new) + 1)]
     return Listing(file.path, file.kind if file.new_blob else f"deleted {file.kind}", rows)
 
 
+def _asked_lines(file: FileChange, added: range, new: list[str]) -> set[int]:
+    """Lines with no fingerprint go with a neighbour: brackets with the one before, comments with the next."""
+    statements = [number for number in added if number in file.added_lines or not _is_filler(new[number - 1])]
+    if file.oversized or not statements:
+        return set(added)
+    asked = set()
+    for number in added:
+        place = bisect.bisect_left(statements, number)
+        closes = _is_brackets(new[number - 1]) and number not in file.added_lines
+        if statements[min(max(0, place - closes), len(statements) - 1)] in file.added_lines:
+            asked.add(number)
+    return asked
+
+
 def _is_filler(line: str) -> bool:
-    """Blank lines, brackets and comments have no fingerprint, so they go with their hunk."""
-    return line.strip(" \t{}()[];,") in ("", "end") or line.lstrip().startswith(_NO_STATEMENT)
+    return not line.strip() or _is_brackets(line) or line.lstrip().startswith(_COMMENTS)
+
+
+def _is_brackets(line: str) -> bool:
+    return bool(line.strip()) and line.strip(" \t{}()[];,") in ("", "end")

@@ -1,4 +1,4 @@
-"""The call itself, through the `anthropic` SDK. Only a child process imports this."""
+"""The call itself, through the `anthropic` SDK. It runs in a child process."""
 
 from __future__ import annotations
 
