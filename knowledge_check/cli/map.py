@@ -37,7 +37,7 @@ def map_command(module: str | None, everything: bool, as_data: bool) -> int:
 
     screen = Screen(sys.stdout, os.environ)
     if module:
-        show_answers(screen, risks.module_at(module), risks.today)
+        show_answers(screen, risks.module(module), risks.today)
     else:
         if risks.progress.answered or risks.progress.xp:
             screen.heading("Progress")

@@ -23,19 +23,22 @@ author_option = click.option("--author", type=click.Choice(AUTHORS), help="Who w
 @click.argument(
     "mode", required=False, type=click.Choice(("quick", "standard", "deep", "boss"), case_sensitive=False)
 )
+@click.option("--module", metavar="DIR", help="Keep to this module, mastered or not.")
 @click.option("--list", "only_list", is_flag=True, help="List the components worth knowing, and ask nothing.")
 @author_option
-def practice_command(mode: str | None, only_list: bool, author: str | None) -> int:
+def practice_command(mode: str | None, module: str | None, only_list: bool, author: str | None) -> int:
     """Practise on the code that you know least.
 
     quick asks 3 questions, standard 7 and deep 15; boss takes on the most complex module.
     With none of these, you choose from a menu.
     """
-    from knowledge_check.flows.practice.survey import survey
+    from knowledge_check.flows.practice.survey import module_named, survey
     from knowledge_check.terminal.practice.sitting import PracticeSitting
 
     with open_workspace({"author": author}, only_looking=only_list) as workspace:
         found = survey(workspace.repository, workspace.settings)
+        if module:
+            found = found._replace(chosen=module_named(module, found.modules))
         if not found.modules:
             say("Nothing to practise: there is no source code outside tests, vendored and generated files.")
         elif only_list:

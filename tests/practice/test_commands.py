@@ -101,6 +101,7 @@ def test_the_map_needs_no_terminal_and_leaves_no_history(sandbox):
         ("review", 1, "in a terminal"),
         ("review 0", 2, "[N]"),
         ("practice forever", 2, "quick"),
+        ("practice --module shop", 2, "no module 'shop'"),
         ("map nowhere", 2, "no module 'nowhere'"),
     ],
 )
@@ -108,6 +109,13 @@ def test_what_cannot_be_done_gets_one_line(sandbox, arguments, code, said):
     done = sandbox.cli(*arguments.split())
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (code, "", 1)
     assert said in done.stderr
+
+
+def test_one_module_can_be_chosen_from_any_folder(sandbox):
+    listed = sandbox.cli(
+        "practice", "--list", "--module", "./shop/tax/", cwd=sandbox.root / "shop/pay"
+    ).stdout
+    assert listed.count("shop/tax/rules.py") == 3 and "pay" not in listed
 
 
 def test_an_empty_repository(sandbox):

@@ -67,4 +67,4 @@ def test_a_language_with_no_grammar_needs_a_model(learner):
 
 def test_the_area_is_in_plain_words():
     component = Component("src/billing/gift_cards.ts", "HTTPWallet.applyCredit", range(1, 2))
-    assert component.area == "Billing, gift cards, http wallet: apply credit"
+    assert component.area == "Billing, http wallet: apply credit"

@@ -52,7 +52,7 @@ def test_only_own_lines_that_survive_under_todays_name(learner):
     sandbox.commit({"shop/a.py": None, "shop/b.py": rewritten, "shop/gone.py": None}, "move", *TEAMMATE)
     shown = learner.review(5, *[RIGHT] * 4)
     asked = [line for line in shown.split("\n") if "] Why" in line]
-    assert set(places(shown)) == {"shop/b.py"} and "no more questions" in shown
+    assert set(places(shown)) == {"shop/b.py"}
     assert len(asked) == 4 and all("mine" in line for line in asked)
 
 

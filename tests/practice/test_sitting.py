@@ -58,6 +58,12 @@ def test_idk_teaches_and_counts_as_incorrect(learner):
     assert totals(learner) == (10, 0, 1)
 
 
+def test_skipped_questions_do_not_use_up_a_component(learner):
+    learner.sandbox.commit({"shop/pay/rules.py": function("pay")})
+    learner.dice.roll = 0.9
+    assert len(set(prompts(learner.practise("quick", *["skip"] * 3)))) == 3
+
+
 def test_a_skip_changes_nothing(learner):
     learner.dice.roll = 0.25
     before = learner.map()
@@ -166,7 +172,7 @@ def test_with_no_model_it_asks_what_code_can_grade(learner):
 
 
 def test_it_says_so_when_the_code_holds_too_few_questions(learner):
-    learner.sandbox.commit({"shop/pay/rules.py": "def pay(order):\n    if order:\n        send(order)\n"})
+    learner.sandbox.commit({"shop/pay/rules.py": "def pay(order):\n    send(order)\n"})
     assert "holds only 1 question" in learner.practise("standard", WRONG, "")
     assert "three questions" in learner.practise("boss")
 

@@ -39,7 +39,7 @@ class Fight(NamedTuple):
 def plan_fight(workspace: Workspace, survey: Survey, writer: Writer) -> Fight | None:
     """None if no module holds enough questions."""
     modules = sorted(survey.modules.values(), key=lambda module: -module.complexity)
-    for module in modules[:MOST_MODULES]:
+    for module in [survey.modules[survey.chosen]] if survey.chosen else modules[:MOST_MODULES]:
         batches = find_components(workspace, survey, [module.name])
         if not (components := _linked(next(batches, []), survey)):
             continue

@@ -54,7 +54,7 @@ class Component(NamedTuple):
         """In plain words: `billing/refunds.py`, `applyCredit` gives "Billing, refunds: apply credit"."""
         folder = "" if self.module == ROOT else self.module.rpartition("/")[2]
         *owners, own = self.name.split(".")
-        names = (folder, self.path.rpartition("/")[2].rpartition(".")[0], *owners[-1:])
+        names = (folder, owners[-1] if owners else self.path.rpartition("/")[2].rpartition(".")[0])
         places = dict.fromkeys(_words(name) for name in names if name not in STOCK_NAMES)
         task = "setting it up" if own in STOCK_NAMES and owners else _words(own)
         return ": ".join(filter(None, (", ".join(filter(None, places)), task))).capitalize()

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
+from knowledge_check.authors.port import Material
 from knowledge_check.flows.practice.component import Component
 from knowledge_check.flows.practice.writing import Card, Order, Writer
 from knowledge_check.flows.remember import kind_of
@@ -15,6 +17,7 @@ from knowledge_check.quiz.question import Question
 from knowledge_check.quiz.vetting import overlap
 
 MOST_TRIES = 80  # components searched for one question
+GROUP = 4  # components that the built-in author is given at once
 
 # For a component: the kind of question wanted (None for any), and what to tell a model.
 Wish = Callable[[Component], tuple[Kind | None, str]]
@@ -42,7 +45,6 @@ class Deck:
         self._untried: deque[Component] = deque()
         self._tried: deque[Component] = deque()  # and not known to be used up
         self._stock: dict[Order, list[Card]] = {}
-        self._dealt: list[Question] = []
 
     def draw(self) -> Card | None:
         """None when the code holds no more questions."""
@@ -52,14 +54,14 @@ class Deck:
         for _ in range(MOST_TRIES):
             if not self._refill():
                 break
-            component = self._untried.popleft()
-            if card := self._best(component):
-                self._tried.append(component)
+            turn = self._turn_of(self._untried[0])
+            if card := self._best_in_turn():
+                self._tried.append(card.component)
                 if card.question.identity not in self._seen:
                     return self._deal(card)
                 repeats.append(card)
             # Sooner a question that was asked before than pass the turn on.
-            if not self._bring_forward(self._turn_of(component)) and repeats:
+            if not self._bring_forward(turn) and repeats:
                 break
         return self._deal(repeats[0]) if repeats else self._second_turn()
 
@@ -96,44 +98,67 @@ class Deck:
         return None
 
     def _best(self, component: Component) -> Card | None:
-        order, (kind, _) = self._order(component), self._wish(component)
-        if order not in self._stock or (self.writer.model and not self._unused(order)):
-            self._stock[order] = self._cards(order, kind)
+        order = self._order(component)
+        if self.writer.model and not self._unused(order):
+            self._stock_from_model(order)
+        elif order not in self._stock:
+            self._stock_built_in(component)
+        return min(self._unused(order), key=self._rank, default=None)
 
-        def rank(card: Card) -> tuple[bool, bool, bool]:
-            question = card.question
-            is_open_miss = question.concept in card.material.misses
-            return question.identity in self._seen, not is_open_miss, card.kind != kind
+    def _best_in_turn(self) -> Card | None:
+        """From the next component, unless one that was stocked with it has a more fitting question."""
+        component = self._untried.popleft()
+        own = self._best(component)
+        siblings = (
+            [] if self.writer.model else [item for item in self._untried if item.path == component.path]
+        )
+        others = [card for sibling in siblings for card in self._unused(self._order(sibling))]
+        card = min(filter(None, (own, *others)), key=self._rank, default=None)
+        if card and card.component != component:
+            self._untried[self._untried.index(card.component)] = component
+        return card
 
-        return min(self._unused(order), key=rank, default=None)
+    def _rank(self, card: Card) -> tuple[bool, bool, bool]:
+        question, (kind, _) = card.question, self._wish(card.component)
+        is_open_miss = question.concept in card.material.misses
+        return question.identity in self._seen, not is_open_miss, card.kind != kind
 
     def _order(self, component: Component) -> Order:
         return Order((component,), self._wish(component)[1] if self.writer.model else "")
 
-    def _cards(self, order: Order, kind: Kind | None) -> list[Card]:
-        """A model's questions are of the kind that was ordered; the built-in author's are what they are."""
+    def _stock_from_model(self, order: Order) -> None:
+        """Its questions are of the kind that was ordered, unless the built-in author had to step in."""
         (component,), written = order.components, self.writer.write(order)
-        return [
-            Card(
-                component,
-                question,
-                kind if kind and written.by_model else kind_of(question),
-                written.material,
-            )
-            for question in written.questions
-            if not component.asked_lines or _turns_on(question, component)
-        ]
+        kind = self._wish(component)[0] if written.by_model else None
+        self._stock[order] = _cards(component, written.questions, written.material, kind)
+
+    def _stock_built_in(self, component: Component) -> None:
+        """A few of one file at once, as most of the time goes on the search for callers."""
+        apart = (c for c in self._untried if c.path == component.path and self._order(c) not in self._stock)
+        group = [component, *itertools.islice(apart, GROUP - 1)]
+        written = self.writer.built_in(group)
+        # "Which of these has no test?" would be answered by the code shown with it.
+        fit = [question for question in written.questions if question.topic != "testing"]
+        for item in group:
+            own = [question for question in fit if question.evidence[0].line in item.lines]
+            self._stock[self._order(item)] = _cards(item, own, written.material)
 
     def _unused(self, order: Order) -> list[Card]:
         cards = self._stock.get(order, ())
-        return [card for card in cards if not any(overlap(card.question, dealt) for dealt in self._dealt)]
+        return [
+            card for card in cards if not any(overlap(card.question, dealt) for dealt in self.writer.dealt)
+        ]
 
     def _deal(self, card: Card) -> Card:
-        self._dealt.append(card.question)
+        self.writer.dealt.append(card.question)
         return card
 
 
-def _turns_on(question: Question, component: Component) -> bool:
-    return any(
-        item.path == component.path and item.line in component.asked_lines for item in question.evidence
-    )
+def _cards(
+    component: Component, written: Iterable[Question], material: Material, kind: Kind | None = None
+) -> list[Card]:
+    def is_in_bounds(question: Question) -> bool:
+        cited = {item.line for item in question.evidence if item.path == component.path}
+        return not component.asked_lines or not cited.isdisjoint(component.asked_lines)
+
+    return [Card(component, item, kind or kind_of(item), material) for item in filter(is_in_bounds, written)]

@@ -32,6 +32,8 @@ _FOCUS: dict[Kind, str] = {
 
 def open_modules(workspace: Workspace, survey: Survey) -> list[str]:
     """All but the expert ones that are not due."""
+    if survey.chosen:
+        return [survey.chosen]
     standings = mastery.standings(workspace.history)
     mastered = {name for name, standing in standings.items() if standing.is_mastered(workspace.today)}
     return [name for name in survey.modules if name not in mastered]

@@ -7,10 +7,9 @@ from collections import defaultdict
 from datetime import date
 from typing import Any, NamedTuple
 
-from knowledge_check.change.modules import ROOT, module_of
-from knowledge_check.errors import UsageError
+from knowledge_check.change.modules import module_of
 from knowledge_check.flows.practice import drift
-from knowledge_check.flows.practice.survey import Survey
+from knowledge_check.flows.practice.survey import Survey, module_named
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import answers, badges, mastery, progress
 from knowledge_check.learner.answers import Answer
@@ -68,13 +67,9 @@ class RiskMap(NamedTuple):
     def focus(self) -> list[ModuleRisk]:
         return [module for module in self.modules if module.concern][:FOCUS]
 
-    def module_at(self, path: str) -> ModuleRisk:
-        """By its name, as a shell may have completed it."""
-        name = ROOT if path in (".", "./", "root") else path.removeprefix("./").rstrip("/")
-        for module in self.modules:
-            if module.standing.module in (name, path):
-                return module
-        raise UsageError(f"There is no module '{path}'. `knowledge-check map --all` lists them.")
+    def module(self, typed: str) -> ModuleRisk:
+        by_name = {module.standing.module: module for module in self.modules}
+        return by_name[module_named(typed, by_name)]
 
 
 def risk_map(workspace: Workspace, survey: Survey) -> RiskMap:

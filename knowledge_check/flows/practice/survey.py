@@ -5,14 +5,15 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from knowledge_check.authors.surroundings import LARGEST_SOURCE
 from knowledge_check.change import kinds
 from knowledge_check.change.git import GitError, Repository, readable
-from knowledge_check.change.modules import module_of
+from knowledge_check.change.modules import ROOT, module_of
 from knowledge_check.change.snapshot import Snapshot, blob_sizes, read_blobs, working_tree
+from knowledge_check.errors import UsageError
 from knowledge_check.settings.schema import Settings
 from knowledge_check.syntax.languages import GRAMMARS
 from knowledge_check.text.decoding import decode
@@ -65,6 +66,7 @@ class Survey(NamedTuple):
     snapshot: Snapshot
     modules: dict[str, Module]
     texts: dict[str, str]  # not redacted, which would be slow: never show or send these
+    chosen: str = ""  # the one module that the person wants to practise
 
 
 def todays_code(repository: Repository) -> Snapshot:
@@ -94,6 +96,14 @@ def survey(repository: Repository, settings: Settings) -> Survey:
     decisions = decisions if any(decisions.values()) else dict.fromkeys(texts, 1)
     modules = (_module(name, files, read, decisions) for name, files in by_module.items())
     return Survey(snapshot, {module.name: module for module in modules if module.files}, texts)
+
+
+def module_named(typed: str, modules: Collection[str]) -> str:
+    """A module's name as a shell may have completed it."""
+    name = ROOT if typed in (".", "./") else typed.removeprefix("./").rstrip("/")
+    if name not in modules:
+        raise UsageError(f"There is no module '{typed}'. `knowledge-check map --all` lists them.")
+    return name
 
 
 def askable(snapshot: Snapshot, paths: Iterable[str], settings: Settings) -> list[str]:

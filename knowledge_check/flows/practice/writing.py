@@ -52,6 +52,7 @@ class Writer:
         self.model: Model | None = workspace.model  # None too once it has let us down
         self.tokens = Tokens()
         self.notices: list[str] = []
+        self.dealt: list[Question] = []  # in this sitting, answered or not
         self._files: dict[tuple[str, ...], Change] = {}
         self._ahead: tuple[Order, Child[QuestionSet]] | None = None
         self._duds = 0
@@ -102,12 +103,13 @@ class Writer:
             }
             if edits := tuple(edit for edit in file.edits if not lines.isdisjoint(edit.lines)):
                 files.append(replace(file, edits=edits))
+        dealt = [question.prompt for question in self.dealt if not set(paths).isdisjoint(question.paths)]
         return Material(
             replace(self._files[paths], files=tuple(files)),
             "existing",
             difficulty=settings.difficulty,
             misses=tuple(miss.concept for miss in memory.open_misses(history, paths)),
-            asked=questions.asked_prompts(history, paths),
+            asked=tuple(dict.fromkeys([*questions.asked_prompts(history, paths), *dealt])),
         )
 
     def _for_model(self, order: Order) -> Material:

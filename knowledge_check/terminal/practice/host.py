@@ -127,8 +127,8 @@ class Host:
             self._show_code(card, passage)
         show_question(screen, question)
         keys = {
-            "skip": ("fails it" if source == "spot-check" else "this one", skip),
-            "v": ("look (fuzzy at best)" if is_cold else "more code", view),
+            "skip": ("fails it" if source == "spot-check" else "it", skip),
+            "v": ("look" if is_cold else "see more", view),
             "q": ("quit", leave),
         }
         typed = read_answer(screen, question, keys)

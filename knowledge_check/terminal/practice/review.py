@@ -24,6 +24,7 @@ def hold_review(screen: Screen, workspace: Workspace, review: Review) -> None:
     commits = "last commit" if len(review.commits) == 1 else f"last {len(review.commits):,} commits"
     screen.heading("Cold review", f"your {commits}", plural(len(review.paths), "file"), style="bold cyan")
     screen.say(f"Up to {QUESTIONS} questions on your code as it stands today, from memory.")
+    screen.say("You may look at the code, but then a right answer counts as fuzzy.", "dim")
     try:
         with contextlib.suppress(Left):
             for number in range(1, QUESTIONS + 1):
