@@ -34,6 +34,7 @@ class Flow(NamedTuple):
     words: tuple[str, str, str] = ("true", "false", "null")
     # Which values a condition takes as false: "false" alone, also "nil", or also "zero" and empty.
     falsy: str = "false"
+    has_undefined: bool = False  # a second null, which `==` does not tell from the first
     raises: str = "throws"  # the verb for an exception; empty where errors are values
     catch_all: frozenset[str] = frozenset()  # the types that would catch `stray`
     stray: str = ""  # a common exception that is no subtype of anything else a handler names

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Kind = Literal[
@@ -93,6 +94,7 @@ def always_exits(step: Step) -> bool:
     return step.kind in EXITS or (step.kind == "block" and any(map(always_exits, step.parts)))
 
 
+@lru_cache(maxsize=4096)
 def mentions(code: str) -> frozenset[str]:
     """The variables and fields in an expression, as dotted paths. A method counts as its receiver."""
     found = set()
@@ -101,10 +103,12 @@ def mentions(code: str) -> frozenset[str]:
     return frozenset(found - _KEYWORDS - {""})
 
 
+@lru_cache(maxsize=4096)
 def dotted(code: str) -> str:
     return re.sub(r"->|[?&!]\.| \.", ".", code)
 
 
+@lru_cache(maxsize=4096)
 def is_path(code: str) -> bool:
     return bool(re.fullmatch(r"[@$]*[A-Za-z_][\w$]*(?:\.[A-Za-z_#][\w$]*)*", dotted(code)))
 

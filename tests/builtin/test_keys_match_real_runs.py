@@ -27,7 +27,7 @@ FACT = re.compile(r"`([^`]+)` (.+?)(?:, (?=`)| and (?=`)|$)")
 
 @cache
 def literal(text):
-    return None if text == "null" else ast.literal_eval(text)
+    return None if text in ("null", "undefined") else ast.literal_eval(text)
 
 
 def value(text, given):

@@ -51,8 +51,7 @@ def _about_code(material: Material) -> list[Question]:
     if material.stage != "existing" and any(not grammar_for(file.path) for file in code):
         from knowledge_check.authors.builtin.manifests import manifest_questions
 
-        manifests = manifest_questions(material)
-        questions = [*questions[:2], *manifests[:1], *questions[2:], *manifests[1:]]
+        questions += manifest_questions(material)
     return questions
 
 

@@ -13,6 +13,7 @@ from knowledge_check.authors.builtin.families.defaults import default_questions
 from knowledge_check.authors.builtin.families.effects import effect_questions
 from knowledge_check.authors.builtin.families.outcome import outcome_questions
 from knowledge_check.authors.builtin.families.reach import reach_questions
+from knowledge_check.authors.builtin.families.scope import scope_questions
 from knowledge_check.authors.builtin.families.shift import shift_questions
 from knowledge_check.authors.builtin.outcomes import Outcomes
 from knowledge_check.authors.builtin.ranking import ranked
@@ -21,30 +22,39 @@ from knowledge_check.authors.builtin.tracing.behaviour import Budget
 from knowledge_check.authors.builtin.tracing.stretches import decides, places, stretches
 from knowledge_check.authors.builtin.units import Unit, changed_units
 from knowledge_check.authors.port import Material
+from knowledge_check.authors.surroundings import parsable
+from knowledge_check.change.change import Change
 from knowledge_check.quiz.question import Question
 from knowledge_check.syntax.steps import EXITS
 
-RUNS = 3000  # of the tracer, for the whole change
-RUNS_PER_FUNCTION = 600
+RUNS = 2000  # of the tracer, for the whole change
+RUNS_PER_FUNCTION = 400
 
 
 def code_questions(material: Material) -> list[Question]:
     rng = random.Random(material.seed)
     units = list(changed_units(material.change))
     candidates: list[Candidate] = []
-    left = RUNS
+    left, added = RUNS, _added_text(material.change)
     for unit in units:
         budget = Budget(allowed := min(left, RUNS_PER_FUNCTION))
         with contextlib.suppress(RecursionError):  # such as a switch of a thousand arms
             candidates += function_questions(unit, budget, rng)
+        candidates += scope_questions(unit, added, rng)
         left -= allowed - max(budget.runs, 0)
-    candidates += reach_questions(material, units, rng)
+    if material.stage == "existing" or len(ranked(candidates, material, variants=False)) <= material.closed:
+        candidates += reach_questions(material, units, rng)  # these search the repository, which is slow
     return ranked(candidates, material)
 
 
-def _views(scene: Scene) -> Iterator[Outcomes]:
+def _added_text(change: Change) -> str:
+    texts = ((file, (change.source(file.path) or "").split("\n")) for file in parsable(change))
+    return "\n".join(rows[line - 1] for file, rows in texts for line in file.added_lines if line <= len(rows))
+
+
+def _views(scene: Scene, endings: Outcomes) -> Iterator[Outcomes]:
     """By how the paths leave; and by what they do, where that tells more of them apart."""
-    if len((endings := Outcomes(scene)).all) > 1:
+    if len(endings.all) > 1:
         yield endings
     actions = Outcomes(scene, by_action=True)
     leaving = [step for step in scene.stretch.steps if decides(step)][:-1]
@@ -56,15 +66,16 @@ def _views(scene: Scene) -> Iterator[Outcomes]:
 def function_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[Candidate]:
     yield from shift_questions(unit, budget, rng)
     yield from default_questions(unit)
-    changed = unit.now.changed
+    changed = unit.fresh
     blocks = list(places(unit.now.body, changed))
     for stretch in (stretch for place in blocks for stretch in stretches(place, changed)):
         setting = unit.setting._replace(failing=guarded_calls(stretch.steps, unit))
         scene = Scene.of(unit, stretch, setting, budget, rng)
         if len(scene.behaviour.paths) > 1:
-            for outcomes in _views(scene):
+            endings = Outcomes(scene)
+            for outcomes in _views(scene, endings):
                 yield from outcome_questions(scene, outcomes)
                 yield from boundary_questions(scene, outcomes)
-            yield from case_questions(scene, Outcomes(scene))
+            yield from case_questions(scene, endings)
     for place in blocks:
         yield from effect_questions(unit, place, budget, rng)

@@ -69,7 +69,7 @@ class Outcomes:
             rare, key=lambda item: (not self._scene.unit.is_new(item.steps[0]), item.kind == "assign")
         )
 
-    def alternatives(self, key: Outcome, supposed: Facts) -> list[Outcome]:
+    def alternatives(self, key: Outcome, is_amiss: bool) -> list[Outcome]:
         """Other ways in which the code might as well have left, the likeliest first."""
         flow, kinds = self._scene.flow, {item.kind for item in self.all}
         returns = [step for step in self._scene.unit.now.body.walk() if step.kind == "return"]
@@ -77,7 +77,6 @@ class Outcomes:
         found = [self._outcome(event) for event in events if event.step.parts[0].constant]
         if self._scene.stretch.place.in_loop and kinds & {"break", "continue", "raise"}:
             found[:0] = [Outcome(wording.FIXED[kind], kind) for kind in ("break", "continue")]
-        is_amiss = any(facts.is_absent(value) or facts.is_failure(s, value) for s, value in supposed.items())
         raises = any(step.kind == "raise" for step in self._scene.unit.now.body.walk())
         if flow.raises and "raise" not in kinds and key.kind != "onward" and (raises or is_amiss):
             found.append(Outcome(f"{flow.raises} an error", "raise"))
@@ -148,21 +147,36 @@ class Outcomes:
             return True
         if item.kind == "onward":
             return own is None
+        is_over = path.exit and path.exit.step.kind not in ("break", "goto")
+        if item.kind in ("call", "assign") and not is_over and self._may_repeat(item.steps[0]):
+            return True
         if item.kind == "call":
             return any(f"{last_name(item.steps[0].name)}(" in text for text in path.code)
-        if path.exit:
-            return self._same_exit(item, path.exit) or self._same_value(item, path, supposed)
-        return self._comes_later(item) or self._same_value(item, path, supposed)
+        if path.exit and self._same_exit(item, path.exit):
+            return True
+        return (not is_over and self._comes_later(item)) or self._same_value(item, path, supposed)
+
+    @cached_property
+    def _later(self) -> list[Step]:
+        return [
+            step for step in self._scene.unit.now.body.walk() if step.line > self._scene.stretch.lines[-1]
+        ]
+
+    def _may_repeat(self, step: Step) -> bool:
+        return any((other.kind, other.name) == (step.kind, step.name) for other in self._later)
 
     def _comes_later(self, item: Outcome) -> bool:
         """Whether a path that has not left yet might still leave in this way."""
         scene = self._scene
         if item.kind == "continue" or item.phrase == "returns early":
-            return not scene.stretch.following and not any(s.kind == "call" for s in scene.stretch.steps[-1:])
-        later = (step for step in scene.unit.now.body.walk() if step.line > scene.stretch.lines[-1])
-        events = [as_written(step) for step in later if step.kind == item.kind]
+            is_last = not scene.stretch.following and decides(scene.stretch.steps[-1])
+            if is_last or item.kind == "continue":
+                return is_last
+        events = [as_written(step) for step in self._later if step.kind == item.kind]
         is_null = item.phrase in (f"returns `{scene.flow.words[2]}`", "returns `undefined`")
-        return (is_null and not events) or any(self._outcome(event).phrase == item.phrase for event in events)
+        return (is_null and not events) or any(
+            wording.may_coincide(self._outcome(event).phrase, item.phrase) for event in events
+        )
 
     def _same_exit(self, item: Outcome, left: Event) -> bool:
         flow, kind = self._scene.flow, left.step.kind
@@ -170,7 +184,9 @@ class Outcomes:
             return kind in ("return", "raise", "goto", "stop")
         if item.kind == kind == "raise":
             types = {left.step.name, item.steps[0].name if item.event else ""}
-            return len(types) < 2 or not types.isdisjoint({"", "Error", *flow.catch_all} - {flow.stray})
+            stems = sorted(re.sub("(Exception|Error)$", "", name) for name in types)
+            is_kin = len(types) < 2 or stems[1].startswith(stems[0])  # one may be the other's subtype
+            return is_kin or not types.isdisjoint({"", "Error", *flow.catch_all} - {flow.stray})
         if item.kind == kind == "return":
             phrases = [item.phrase, wording.action(left, flow)]
             blanks = (f"returns `{flow.words[2]}`", "returns `undefined`")
@@ -194,6 +210,8 @@ def as_written(step: Step) -> Event:
 
 
 def _may_equal(one: Held, other: Held, supposed: Facts) -> bool:
+    if one.subject and other.subject and one.subject.name == other.subject.name:
+        return True
     values = [
         held.constant or (supposed.get(held.subject) if held.subject else None) for held in (one, other)
     ]

@@ -15,7 +15,7 @@ LEAST_WORTH = 1.4  # below this a question is padding
 MOST_VARIANTS = 3  # of one point
 
 
-def ranked(candidates: Iterable[Candidate], material: Material) -> list[Question]:
+def ranked(candidates: Iterable[Candidate], material: Material, *, variants: bool = True) -> list[Question]:
     """One question on each point, missed points first and then the best; after those, their variants."""
     misses, asked = set(material.misses), set(material.asked)
     fit = {c.question.prompt: c for c in sorted(candidates, key=lambda c: c.worth) if _is_fit(c)}
@@ -24,9 +24,9 @@ def ranked(candidates: Iterable[Candidate], material: Material) -> list[Question
     )
     points = _points(order)
     leaders = _varied([point[0] for point in points], misses, asked)
-    variants = [point[rank] for rank in range(1, MOST_VARIANTS) for point in points if rank < len(point)]
+    others = [point[rank] for rank in range(1, MOST_VARIANTS) for point in points if rank < len(point)]
     most = max(12, 2 * material.closed)
-    return [candidate.question for candidate in leaders[:most] + variants[: most // 2 + 4]]
+    return [candidate.question for candidate in leaders[:most] + others[: (most // 2 + 4) * variants]]
 
 
 def _is_fit(candidate: Candidate) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from knowledge_check.authors.builtin.novelty import Removed
 from knowledge_check.authors.builtin.tracing.machine import Setting
 from knowledge_check.authors.surroundings import parsable
 from knowledge_check.change.change import Change, FileChange
@@ -36,6 +37,8 @@ class Unit(NamedTuple):
     setting: Setting
     now: Version
     before: Version | None
+    fresh: frozenset[int]  # its changed lines, less those that were only moved or renamed
+    removed: Removed
     is_nested: bool
     qualified_name: str
     defaults: tuple[Default, ...]  # on changed lines
@@ -60,7 +63,9 @@ class Unit(NamedTuple):
         return tuple(Evidence(self.path, quote[:200], line) for quote, line in quotes if len(quote) > 4)
 
     def is_new(self, step: Step) -> bool:
-        return any(line in self.now.changed for line in step.lines)
+        if self.fresh.isdisjoint(step.lines):
+            return False
+        return step.kind not in ("compare", "call", "term") or not self.removed.has_expression(step.text)
 
 
 class _Found(NamedTuple):
@@ -76,13 +81,13 @@ def changed_units(change: Change) -> Iterator[Unit]:
     change.before.read_many(file.old_path for file in files if file.old_blob)
     found = sorted((item for file in files for item in _changed(change, file)), key=lambda item: -item.size)
     versions: dict[str, _Versions] = {}
-    budget = MOST_LINES
+    budget, removed = MOST_LINES, Removed(change, files)
     for item in found[:MOST_FUNCTIONS]:
         first, last = span(item.definition.node)
         if last - first <= budget:
             budget -= last - first
             if item.file.path not in versions:
-                versions[item.file.path] = _Versions(change, item.file, item.tree)
+                versions[item.file.path] = _Versions(change, item.file, item.tree, removed)
             if unit := versions[item.file.path].unit(item.definition):
                 yield unit
 
@@ -109,8 +114,8 @@ def _where_lines_were_removed(change: Change, file: FileChange) -> set[int]:
 class _Versions:
     """One file, now and before."""
 
-    def __init__(self, change: Change, file: FileChange, tree: Tree) -> None:
-        self._file, self._tree = file, tree
+    def __init__(self, change: Change, file: FileChange, tree: Tree, removed: Removed) -> None:
+        self._file, self._tree, self._removed = file, tree, removed
         text, old = (
             change.source(file.path) or "",
             change.source(file.path, removed=True) if file.old_blob else "",
@@ -135,6 +140,8 @@ class _Versions:
             and definition.owners
         ):
             name = f"{definition.owners[-1]}.{name}"
+        changed = self._file.added_lines.intersection(lines)
+        fresh = frozenset(line for line in changed if not self._removed.has_line(self._rows[line - 1]))
         now = Version(body, self._rows, self._file.added_lines)
         return Unit(
             self._file.path,
@@ -144,9 +151,11 @@ class _Versions:
             self._setting,
             now,
             before,
+            fresh,
+            self._removed,
             definition.nested,
             definition.qualified_name,
-            tuple(defaults_in(self._tree, definition.node, self._file.added_lines)),
+            tuple(defaults_in(self._tree, definition.node, fresh)),
         )
 
     def _before(self, definition: Definition) -> Version | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from knowledge_check.authors.builtin.tracing import facts
 from knowledge_check.authors.builtin.tracing.behaviour import Behaviour
@@ -28,16 +29,13 @@ _LOGS = (
     r"|^(e?print|fmt\.F?print|f?printf|puts|warn|debug|trace|info|error!|log)|\blog_?[a-z]|\.(debug|info|warn\w*)$"
 )
 _CHECKS = r"(?i)assert|^(len|str|int|bool|isinstance|getattr|make|super)$"
-_YES_OR_NO = (
-    r"(?i)(^|[._>(])(is|has|can|should|use|allow|enable|was|needs?|must)[_a-z]|\?$|^ok$| in |instanceof"
-    r"|\.(starts?_?with|ends?_?with|includes|contains|test|some|every|exists)\(|^(any|all|callable)\("
-)
 
 
 def code(text: str) -> str:
     return f"`{text}`"
 
 
+@lru_cache(maxsize=4096)
 def brief(text: str, longest: int = LONGEST_CODE) -> str:
     """Code with its messages hidden and, if it is long, the inside of its brackets. Empty if still long."""
     text = re.sub(
@@ -85,6 +83,7 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+@lru_cache(maxsize=4096)
 def is_logging(callee: str) -> bool:
     return bool(re.search(_LOGS, callee))
 
@@ -179,13 +178,22 @@ def _comparison(left: str, right: str, value: Value) -> str:
 
 def _state(behaviour: Behaviour, subject: Subject, value: Value) -> str:
     flow, tests = behaviour.setting.flow, behaviour.tests[subject]
+    nullish = flow.has_undefined and any(test.sign == "==" and test.against.type == "null" for test in tests)
+    if (
+        nullish
+        and len(tests) - any(test.sign == "zero" for test in tests) == 1
+        and value.type in ("null", "set")
+    ):
+        return "`null` or `undefined`" if value.text else "neither `null` nor `undefined`"
+    if nullish and value == facts.SET and not any(test.sign == "truth" for test in tests):
+        return ""
     if value.text:
         # The type may be unsigned, unless the code itself asks about negative values.
         numeric = [test for test in tests if test.against.type == "number"]
         asks = any(test.sign in ("<", ">=") or float(test.against.value) < 0 for test in numeric)
         return "" if value.type == "number" and float(value.value) < 0 and not asks else code(value.text)
     others = [other for other in behaviour.values(subject) if other.text]
-    is_boolean = flow.falsy == "false" or subject.name.endswith("ok") or re.search(_YES_OR_NO, subject.name)
+    is_boolean = flow.falsy == "false" or facts.is_yes_or_no(subject.name)
     words = (
         ("true", "false") if is_boolean else ("non-zero", "zero") if not flow.raises else ("truthy", "falsy")
     )

@@ -6,32 +6,65 @@ import re
 from collections.abc import Sequence
 
 from knowledge_check.authors.builtin import wording
+from knowledge_check.authors.builtin.distractors import stems
 from knowledge_check.authors.builtin.outcomes import Outcome
 from knowledge_check.authors.builtin.scene import Scene
 from knowledge_check.authors.builtin.tracing import facts
 from knowledge_check.authors.builtin.tracing.facts import Facts
+from knowledge_check.authors.builtin.tracing.machine import Trace
 from knowledge_check.syntax.steps import Step
+
+_ASKS_YES_OR_NO = r"(?i)^_*(is|has|can|try)[_a-z]|\?$"
+_ROUTINE = r"(?i)alloc|strdup|\b(verbose|debug|quiet|json|dry_?run)\b"
 
 
 def of_scenario(scene: Scene, supposed: Facts, tested: Sequence[Step]) -> float:
-    """Edges are worth more than plain cases, new conditions than old ones, and few words than many."""
-    tests = scene.behaviour.tests
-    worth = (0.0, 0.0, 0.5, 0.0)[len(supposed)]
-    worth += any(facts.is_boundary(value, tests[subject]) for subject, value in supposed.items())
-    worth += any(facts.Test("zero", value) in tests[subject] for subject, value in supposed.items())
-    worth -= 0.7 * sum(not scene.unit.is_new(step) for step in tested)
-    worth -= (max(step.line for step in tested) - min(step.line for step in tested)) / 25 if tested else 0
+    """New conditions in old functions matter most; then edges; and few words beat many."""
+    unit, tests = scene.unit, scene.behaviour.tests
     words = " ".join(wording.suppositions(scene.behaviour, supposed))
+    new = [step for step in tested if unit.is_new(step)]
+    lines = [step.line for step in tested] or [0]
     return (
-        worth - max(0, len(words) - 90) / 60 - 0.4 * len(re.findall("…|none of|compared with|neither", words))
+        (0.0, 0.0, 0.3, -0.2)[len(supposed)]
+        + 0.7 * bool(new and unit.before)
+        + 0.3 * any(facts.is_boundary(value, tests[subject]) for subject, value in supposed.items())
+        + 1.0 * any(facts.Test("zero", value) in tests[subject] for subject, value in supposed.items())
+        - 0.5 * (len(tested) - len(new))
+        - 0.5 * (len(unit.lines) < 6)
+        - 1.0 * bool(re.search(_ROUTINE, words))
+        - 0.3 * len(re.findall("…|none of|compared with|neither", words))
+        - (max(lines) - min(lines)) / 25
+        - max(0, len(words) - 90) / 60
     )
 
 
-def of_outcome(
-    scene: Scene, supposed: Facts, tested: Sequence[Step], key: Outcome, lost: Outcome | None
-) -> float:
-    worth = 2 + of_scenario(scene, supposed, tested) + (0.8 if lost else 0)
-    is_error = key.kind == "return" and bool(re.search("(?i)err", key.phrase))
+def of_outcome(scene: Scene, path: Trace, supposed: Facts, key: Outcome, lost: Outcome | None) -> float:
+    tested = scene.turning_points(path, supposed)
+    worth = 2 + of_scenario(scene, supposed, tested)
+    is_error = bool(re.search("(?i)err|fail", key.phrase)) or key.kind == "raise"
+    if lost:  # which of two complaints comes first hardly matters
+        worth += -0.8 if _head(key) == _head(lost) or key.kind == lost.kind == "raise" else 0.7
     if any(facts.is_failure(*fact) for fact in supposed.items()):
-        return worth + (-2 if is_error else 1.5)  # passing an error on is what everyone expects
-    return worth + {"onward": -0.7, "assign": -0.3, "bind": -0.7}.get(key.kind, 0)
+        is_expected = (is_error and not scene.flow.raises) or re.search(_ASKS_YES_OR_NO, scene.unit.name)
+        return worth + (-1.5 if is_expected else 0.3 if is_error else 1.0)
+    is_ordinary = key.kind == "onward" or not any(truth for _, truth in path.decisions[-1:])
+    is_null_check = len(supposed) == 1 and is_error and all(map(facts.is_absent, supposed.values()))
+    return (
+        worth
+        - 0.6 * is_ordinary
+        - 0.5 * is_null_check
+        - 0.6 * (bool(tested) and not scene.unit.is_new(tested[-1]))
+        - 0.3 * ("…" in key.phrase)
+        - {"assign": 0.2, "bind": 0.8, "goto": 0.6, "stop": 0.3}.get(key.kind, 0)
+    )
+
+
+def giveaway(prompt: str, key: str, wrong: Sequence[str]) -> float:
+    """A key that echoes the question more than the other options do can be told from the names alone."""
+    asked = stems(prompt)
+    return 0.9 * (len(asked & stems(key)) > max(len(asked & stems(option)) for option in wrong))
+
+
+def _head(outcome: Outcome) -> str:
+    """What two outcomes share if they differ only in an argument."""
+    return outcome.phrase.partition("(")[0] if "(" in outcome.phrase else outcome.phrase

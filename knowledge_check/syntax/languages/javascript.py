@@ -52,6 +52,7 @@ FLOW = Flow(
         "empty_statement": "nothing",
     },
     falsy="zero",
+    has_undefined=True,
     exits=same("stop", "process.exit Deno.exit"),
     falls_through=True,
     switch_takes_break=True,

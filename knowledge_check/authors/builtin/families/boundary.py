@@ -67,7 +67,7 @@ def _limit(
                 family="boundary",
                 excerpt=scene.signature,
             )
-            yield scene.candidate(question, 2.4 + worth.of_scenario(scene, supposed, tested), tested)
+            yield scene.candidate(question, 2.2 + worth.of_scenario(scene, supposed, tested), tested)
 
 
 def _comparison(
@@ -98,4 +98,4 @@ def _comparison(
         family="boundary",
         excerpt=scene.signature,
     )
-    yield scene.candidate(question, 2.6 + worth.of_scenario(scene, others, tested), tested)
+    yield scene.candidate(question, 2.2 + worth.of_scenario(scene, others, tested), tested)

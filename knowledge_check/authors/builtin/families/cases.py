@@ -74,4 +74,5 @@ def _question(
         )
         is_mixed = len({value == facts.SET for value in right.values()}) > 1
         value = 1.6 + 0.3 * is_mixed - 0.3 * (not happens) + worth.of_scenario(scene, supposed, tested)
-        yield scene.candidate(question, value + 1.0 * (not any(map(scene.unit.is_new, tested))), tested)
+        value -= 0.6 * (target.kind == "assign") + 0.3 * ("…" in target.phrase)
+        yield scene.candidate(question, value + 0.8 * (not any(map(scene.unit.is_new, tested))), tested)

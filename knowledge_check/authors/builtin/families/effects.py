@@ -90,7 +90,9 @@ def _questions(scene: Scene, one: Step, other: Step) -> Iterator[Candidate]:
         tested = scene.turning_points(path, supposed)
         if path.exit and not {one, other}.isdisjoint(path.exit.step.walk()):
             continue
-        if not any(map(scene.unit.is_new, (*tested, one, other))):
+        if not any(map(scene.unit.is_new, tested[-1:])) and not (
+            failed and any(map(scene.unit.is_new, (one, other)))
+        ):
             continue
         first, second = map(code, names)
         options = {
@@ -121,7 +123,7 @@ def _questions(scene: Scene, one: Step, other: Step) -> Iterator[Candidate]:
             excerpt=scene.signature,
         )
         value = (
-            2.0
+            1.0
             + 0.8 * bool(failed)
             + worth.of_scenario(scene, supposed, tested)
             + 0.6 * any(made)

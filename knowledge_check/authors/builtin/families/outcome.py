@@ -53,7 +53,7 @@ def _question(
         return
     tested = scene.turning_points(path, supposed) + (scene.turning_points(rival, supposed) if rival else [])
     changed = [step for step in (*tested, *key.steps) if scene.unit.is_new(step)]
-    if not changed or not (premise := scene.premise(supposed, shuffle=bool(rival))):
+    if not changed or not tested or not (premise := scene.premise(supposed, shuffle=bool(rival))):
         return
     lost = outcomes.of(rival) if rival else None
     real = outcomes.ruled_out(supposed, [item for item in outcomes.all if item.phrase != key.phrase])
@@ -74,14 +74,20 @@ def _question(
         family="precedence" if rival else "failure" if failure else "outcome",
         excerpt=scene.signature,
     )
-    value = worth.of_outcome(scene, supposed, tested, key, lost)
-    invented = [] if outcomes.by_action or len(real) > 1 else outcomes.alternatives(key, supposed)
-    wrong = _distinct(real[:3] + outcomes.ruled_out(supposed, invented)[:2])
-    if len(real) < 2 and (typed := _typed(question, premise, key, supposed)):
+    value = worth.of_outcome(scene, path, supposed, key, lost)
+    is_amiss = any(facts.is_amiss(*fact) for fact in supposed.items())
+    may_invent = len(real) < 2 and (is_amiss or not outcomes.by_action)
+    invented = outcomes.alternatives(key, is_amiss) if may_invent else []
+    wrong = _distinct(real + outcomes.ruled_out(supposed, invented)[:2])
+    # "Carries on" is seldom the key, so a guesser gains by passing over it: offer it only where needed.
+    leaving = [item for item in wrong if item.kind != "onward"]
+    wrong = leaving[:3] if len(leaving) > 1 and len(real) > 2 else wrong[:3]
+    if len(real) < 2 and (typed := _typed(question, premise, path, key, supposed)):
         yield scene.candidate(typed, value, tested)
     elif len(wrong) > 1:
         options = tuple(wording.sentence(item.phrase) for item in (key, *wrong))
-        yield scene.candidate(replace(question, options=options), value - 0.3 * bool(invented), tested)
+        value -= worth.giveaway(premise, options[0], options[1:])
+        yield scene.candidate(replace(question, options=options), value, tested)
 
 
 def _topic(scene: Scene, path: Trace, key: Outcome) -> str:
@@ -100,7 +106,7 @@ def _distinct(items: list[Outcome]) -> list[Outcome]:
     ]
 
 
-def _typed(question: Question, premise: str, key: Outcome, supposed: Facts) -> Question | None:
+def _typed(question: Question, premise: str, path: Trace, key: Outcome, supposed: Facts) -> Question | None:
     """Where there are only two outcomes, a number or a word is better typed than picked."""
     if not key.event or not (held := key.event.held) or key.kind not in ("return", "assign"):
         return None
@@ -116,6 +122,8 @@ def _typed(question: Question, premise: str, key: Outcome, supposed: Facts) -> Q
     ):
         return None  # a flag or a status code, and not a value to know
     step = key.event.step
+    if key.kind == "assign" and sum(event.step.name == step.name for event in path.events) > 1:
+        return None
     asked = (
         "What value does it return?"
         if key.kind == "return"

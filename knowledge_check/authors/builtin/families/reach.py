@@ -6,7 +6,9 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
+from knowledge_check.authors.builtin import wording
 from knowledge_check.authors.builtin.distractors import wrong_options
+from knowledge_check.authors.builtin.outcomes import as_written
 from knowledge_check.authors.builtin.scene import Candidate
 from knowledge_check.authors.builtin.units import Unit
 from knowledge_check.authors.builtin.wording import code, listed
@@ -14,6 +16,7 @@ from knowledge_check.authors.port import Material
 from knowledge_check.authors.surroundings import Located, Surroundings, around
 from knowledge_check.quiz.question import Evidence, Question
 from knowledge_check.syntax.functions import Function, functions_in
+from knowledge_check.syntax.steps import Step
 
 MOST_NAMES = 8
 SEARCH_SECONDS = 0.5
@@ -28,34 +31,33 @@ _COMMON = (
 
 
 def reach_questions(material: Material, units: Sequence[Unit], rng: random.Random) -> Iterator[Candidate]:
+    existing = material.stage == "existing"
     named = [
         unit for unit in units if not unit.is_callback and not unit.is_nested and _is_distinctive(unit.name)
     ]
-    existing = material.stage == "existing"
-    named = sorted(named, key=lambda unit: not unit.before)[:MOST_NAMES]
-    if not existing and len(named) < 3 and not any(unit.before for unit in named):
-        return
-    found = around(material.change.after, [_located(unit) for unit in named], SEARCH_SECONDS)
+    felt = [unit for unit in named if existing or _new_outcome(unit)][:MOST_NAMES]
+    public = [unit for unit in named if _is_public(unit)][:MOST_NAMES]
+    sought = felt + [unit for unit in public if unit not in felt and len(public) > 2]
+    found = (
+        around(material.change.after, [_located(unit) for unit in sought], SEARCH_SECONDS) if sought else []
+    )
     sure = [
-        (unit, near) for unit, near in zip(named, found, strict=True) if near.complete and not near.namesakes
+        (unit, near) for unit, near in zip(sought, found, strict=True) if near.complete and not near.namesakes
     ]
-    asked = [pair for pair in sure if pair[1].callers and (existing or _is_altered(pair[0], units))]
-    for unit, near in sorted(asked, key=lambda pair: not _new_contract(pair[0]))[: 6 if existing else 2]:
+    for unit, near in [pair for pair in sure if pair[0] in felt and pair[1].callers][:6]:
         yield from _callers(material, unit, near, rng)
-    yield from _testing(sure, existing, rng)
+    yield from _testing([pair for pair in sure if pair[0] in public], existing, rng)
+
+
+def _is_public(unit: Unit) -> bool:
+    heading = _heading(unit).quote
+    if unit.path.endswith((".py", ".rb", ".go")):
+        return unit.name[0].isupper() if unit.path.endswith(".go") else unit.name[0] != "_"
+    return bool(re.search(r"\b(public|export|pub) ", heading))
 
 
 def _is_distinctive(name: str) -> bool:
     return "." not in name and bool(re.search(_DISTINCTIVE, name)) and not re.search(_COMMON, name)
-
-
-def _is_altered(unit: Unit, units: Sequence[Unit]) -> bool:
-    """An edit inside a callback is felt by whoever calls the callback, not by this function's callers."""
-    inner = [other.lines for other in units if other.path == unit.path and other.lines[0] in unit.lines[1:]]
-    own = (
-        line for line in unit.now.changed if line in unit.lines and not any(line in span for span in inner)
-    )
-    return bool(unit.before) and (not inner or any(own))
 
 
 def _located(unit: Unit) -> Located:
@@ -64,25 +66,35 @@ def _located(unit: Unit) -> Located:
     )
 
 
-def _new_contract(unit: Unit) -> str:
-    """What its callers may notice, in words."""
+def _new_outcome(unit: Unit) -> str:
+    """A way of failing or of returning nothing that it did not have, such as "raise `KeyError`"."""
     if not unit.before:
         return ""
-    for kind, phrase in (
-        ("raise", f"when {code(unit.name)} fails"),
-        ("return", f"what {code(unit.name)} returns"),
-    ):
-        then, now = (
-            sorted(
-                step.text.replace(" ", "")
-                for step in version.body.walk()
-                if step.kind == kind and step.last - step.line < 4
-            )
-            for version in (unit.before, unit.now)
+    flow = unit.setting.flow
+
+    def outcomes(body: Step) -> dict[str, Step]:
+        exits = (step for step in body.walk() if step.kind in ("raise", "return"))
+        return {wording.action(as_written(step), flow): step for step in exits}
+
+    then = outcomes(unit.before.body)
+    caught = {line for step in unit.now.body.walk() if step.kind == "try" for line in step.parts[0].lines}
+    for phrase, step in outcomes(unit.now.body).items():
+        is_telling = (step.kind == "raise" and step.name) or phrase in (
+            f"returns `{flow.words[2]}`",
+            "returns `None`",
         )
-        if then != now:
-            return phrase
+        if is_telling and phrase not in then and unit.is_new(step) and step.line not in caught:
+            return wording.infinitive(phrase)
     return ""
+
+
+def _call_line(unit: Unit, caller: Located, rows: Sequence[str]) -> int:
+    """A line that calls it in a form that no library's method of the same name would take."""
+    owners = "|".join(map(re.escape, ("self", "this", "Self", *unit.qualified_name.split(".")[:-1])))
+    is_long = len(re.findall(r"[A-Z]?[a-z]+", unit.name)) > 2
+    call = rf"^[^#/*]*(\b({owners})(\.|::)|(?<![\w{'' if is_long else '.>:'}])){re.escape(unit.name)}\("
+    span = range(caller.function.first_line, caller.function.last_line + 1)
+    return next((line for line in span if re.search(call, rows[line - 1])), 0)
 
 
 def _callers(material: Material, unit: Unit, near: Surroundings, rng: random.Random) -> Iterator[Candidate]:
@@ -94,7 +106,7 @@ def _callers(material: Material, unit: Unit, near: Surroundings, rng: random.Ran
     text = material.source(caller.path) or ""
     rows = text.split("\n")
     span = range(caller.function.first_line, caller.function.last_line + 1)
-    line = next((n for n in span if re.search(rf"^[^#/*]*\b{re.escape(unit.name)}\(", rows[n - 1])), 0)
+    line = _call_line(unit, caller, rows)
     taken = {unit.name, *(other.function.name for other in (*near.callers, *near.tests))}
     sampled = range(max(span[0] - NEIGHBOURHOOD, 1), span[-1] + NEIGHBOURHOOD, 6)
     pool = [
@@ -106,13 +118,13 @@ def _callers(material: Material, unit: Unit, near: Surroundings, rng: random.Ran
         and not any(unit.name in row for row in rows[function.first_line - 1 : function.last_line])
         and (existing or not _is_edited(material, Located(caller.path, function)))
     ]
-    file, contract = caller.path.rpartition("/")[2], _new_contract(unit)
+    file = caller.path.rpartition("/")[2]
     if existing:
         prompt = f"Which of these functions in {file} calls {code(unit.name)} directly?"
     else:
-        edit = f"affects {contract}" if contract else f"edits {code(unit.name)}"
         prompt = (
-            f"This change {edit}. Which of these functions in {file}, none of them edited, calls it directly?"
+            f"{code(unit.name)} can now {_new_outcome(unit)}. "
+            f"Which unedited function in {file} calls it directly, and so has to cope with that?"
         )
     if line and (wrong := wrong_options(prompt, code(caller.function.name), pool, rng, distinct=True)):
         others = list(
@@ -134,7 +146,7 @@ def _callers(material: Material, unit: Unit, near: Surroundings, rng: random.Ran
         )
         yield Candidate(
             question,
-            1.5 + 0.8 * bool(contract) + 0.3 * (caller.path != unit.path),
+            2.0 + 0.3 * (caller.path != unit.path),
             f"{unit.path}:{unit.name}",
         )
 
@@ -157,14 +169,14 @@ def _testing(
     pool = [code(name) for name in called]
     prompt = f"Which of these {'' if existing else 'changed '}functions is not named by any test?"
     for unit, near in sure:
-        if near.tests or near.in_test_file or len(unit.lines) < 5:
+        if (
+            near.tests
+            or near.in_test_file
+            or any(caller.path == unit.path for caller in near.callers)
+            or len(unit.lines) < 5
+        ):
             continue
-        alike = [
-            name
-            for name in pool
-            if (name[1] == "_", name[1].isupper()) == (unit.name[0] == "_", unit.name[0].isupper())
-        ]
-        if wrong := wrong_options(prompt, code(unit.name), alike, rng, distinct=True):
+        if wrong := wrong_options(prompt, code(unit.name), pool, rng, distinct=True):
             places = listed([f"{name} in {called[name.strip('`')].path}" for name in wrong])
             question = Question(
                 "choice",

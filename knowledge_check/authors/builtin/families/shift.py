@@ -1,4 +1,4 @@
-"""Under these facts, does a statement run before the change, after it, in both versions or in neither?"""
+"""Under these facts, does a statement run only before the change, only after it, or in both versions?"""
 
 from __future__ import annotations
 
@@ -24,11 +24,11 @@ from knowledge_check.syntax.steps import EXITS, Step
 
 Answer = Callable[[Facts], tuple[bool, bool] | None]
 
+# Whether it ran before, and whether it runs now.
 ANSWERS = {
     (True, True): "Yes, as it did before the change",
     (True, False): "No, but it did before the change",
     (False, True): "Yes, but not before the change",
-    (False, False): "No, nor did it before the change",
 }
 
 
@@ -60,9 +60,9 @@ def _paired(unit: Unit, before: Version) -> Iterator[tuple[Stretch, Stretch]]:
             if tag == "equal":
                 continue
             pending += _inner_pairs(old.parts[i:i_end], new.parts[j:j_end])
-            is_unsettled = any(map(unit.is_new, new.parts[j:j_end])) or any(
-                not before.changed.isdisjoint(step.lines) for step in old.parts[i:i_end]
-            )
+            is_unsettled = any(
+                not unit.now.changed.isdisjoint(step.lines) for step in new.parts[j:j_end]
+            ) or any(not before.changed.isdisjoint(step.lines) for step in old.parts[i:i_end])
             if old in old_places and new in new_places and is_unsettled:
                 yield from _from_here(old_places[old], new_places[new], (i, i_end), (j, j_end))
 
@@ -163,7 +163,8 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
             family="shift",
             excerpt=_before(scene.unit, before, was.stretch, then),
         )
-        value = 3.6 + worth.of_scenario(scene, supposed, []) + 1 - 0.3 * is_near_miss
+        is_edge = any(facts.is_ordered(was.tests[subject]) for subject in supposed)
+        value = 4 + worth.of_scenario(scene, supposed, []) - (0.5 if is_edge else 1.5) * is_near_miss
         value += {"call": 0.3, "assign": -0.6}.get(now.kind, 0) + scene.rng.random() * 0.6
         changed = [step for top in scene.stretch.steps for step in top.walk() if step.kind == "if"]
         yield scene.candidate(
@@ -196,13 +197,12 @@ def _scenarios(
                 near = supposed | {subject: value}
                 same = answer(near)
                 if (
-                    same
-                    and same[0] == same[1]
+                    same == (True, True)
                     and not facts.is_quiet(subject, value)
                     and frozenset(near.items()) not in seen
                 ):
                     seen.add(frozenset(near.items()))
-                    yield near, same, True
+                    yield near, (True, True), True
         if len(seen) > 8:
             return
 

@@ -13,7 +13,7 @@ from knowledge_check.authors.builtin.tracing.machine import Setting, Trace, Unde
 from knowledge_check.authors.builtin.tracing.stretches import Stretch
 from knowledge_check.syntax.steps import Step, dotted, is_path, mentions, within
 
-MOST_PATHS = 48
+MOST_PATHS = 32
 
 Tests = dict[Subject, dict[Test, None]]
 
@@ -74,16 +74,19 @@ class Behaviour:
         self.paths = paths
         self.tests = tests
         self._body = body
+        self._under: dict[frozenset[tuple[Subject, Value]], list[Trace]] = {}
 
     def values(self, subject: Subject) -> list[Value]:
         return facts.values_to_try(subject, self.tests[subject], self.setting.flow)
 
     def under(self, supposed: Facts) -> list[Trace]:
         """The paths that the facts allow, where no other call fails. None if any of them is not known."""
-        paths = [path for path in self.paths if _allows(supposed, path.facts)]
-        is_caught = self.stretch.place.guarded and any(p.exit and p.exit.step.kind == "raise" for p in paths)
-        sound = all(path.known and path.touches_nothing_absent(supposed) for path in paths)
-        return paths if sound and not is_caught else []
+        if (key := frozenset(supposed.items())) not in self._under:
+            paths = [path for path in self.paths if _allows(supposed, path.facts)]
+            raises = any(path.exit and path.exit.step.kind == "raise" for path in paths)
+            is_sound = all(path.known and path.touches_nothing_absent(supposed) for path in paths)
+            self._under[key] = paths if is_sound and not (raises and self.stretch.place.guarded) else []
+        return self._under[key]
 
     def outcome(self, supposed: Facts, observe: Callable[[Trace], Hashable]) -> Hashable:
         """What is observed, if the facts settle it; else None."""

@@ -11,6 +11,11 @@ from knowledge_check.syntax.language import Flow
 
 _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _PARTNERS = {"Some(…)": "None", "None": "Some(…)", "Ok(…)": "Err(…)", "Err(…)": "Ok(…)"}
+_YES_OR_NO = (
+    r"(^|[._>])([iI]s|[hH]as|[cC]an|[sS]hould|was|needs?|must)(_|[A-Z]|instance)|\?($|\()|\bok$| in "
+    r"|instanceof"
+    r"|\.(starts?_?[wW]ith|ends?_?[wW]ith|includes|contains|test|some|every|exists)\(|^(any|all|callable)\("
+)
 _SIZE = r"(?i)(len|length|size|count)(\(.*\))?$"
 
 
@@ -105,6 +110,16 @@ def is_failure(subject: Subject, value: Value) -> bool:
 
 def is_absent(value: Value) -> bool:
     return value.type in ("null", "empty") or value.text == "None"
+
+
+def is_amiss(subject: Subject, value: Value) -> bool:
+    """Missing, empty or failed: where code must choose between complaining and making do."""
+    is_empty = value.text in ('""', "''") or (is_size(subject) and value.text == "0")
+    return is_empty or is_failure(subject, value) or (is_absent(value) and not is_yes_or_no(subject.name))
+
+
+def is_yes_or_no(code: str) -> bool:
+    return bool(re.search(_YES_OR_NO, code))
 
 
 def _truth(value: Value, flow: Flow) -> bool:

@@ -98,9 +98,7 @@ class Trace:
         if _is_boolean(step) or (kind in ("and", "or") and self._flow.falsy == "false"):
             truth = self._holds(step)
             return Held(word := self._flow.words[not truth], Value("boolean", truth, word))
-        if kind == "and" or (
-            kind == "or" and any(_is_boolean(part) or part.kind == "and" for part in step.parts)
-        ):
+        if kind == "and" or (kind == "or" and any(map(_looks_boolean, step.parts))):
             return TRUTHY if self._holds(step) else FALSY
         if kind in ("or", "coalesce"):
             return self._fallback(step)
@@ -301,10 +299,10 @@ class Trace:
 
     def touches_nothing_absent(self, supposed: Facts) -> bool:
         """False if the code would use a field of something that is supposed to be null."""
-        for subject, value in supposed.items():
+        for subject in (s for s, value in supposed.items() if value.type == "null" and s.form != "error"):
             names = [subject.name] if is_path(subject.name) else []
             names += [n for n, held in self.memory.bound.items() if held.subject == subject]
-            for name in names if value.type == "null" and subject.form != "error" else ():
+            for name in names:
                 uses = rf"(?<![\w.]){re.escape(name)}(\.|->|\[)|len\({re.escape(name)}\)"
                 if any(re.search(uses, code) for code in self.code) and not self._reassigned(name, subject):
                     return False
@@ -319,6 +317,12 @@ def _is_boolean(step: Step) -> bool:
     return step.kind in ("not", "compare") or (
         step.kind in ("and", "or") and all(map(_is_boolean, step.parts))
     )
+
+
+def _looks_boolean(step: Step) -> bool:
+    if step.kind == "or":
+        return any(map(_looks_boolean, step.parts))
+    return step.kind in ("not", "compare", "and") or facts.is_yes_or_no(step.text)
 
 
 def _is_local(held: Held) -> bool:

@@ -1,0 +1,47 @@
+"""Tell code that is really new from code that was only moved, re-indented or renamed."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from knowledge_check.change.change import Change, FileChange
+
+MOST_LINES = 5000
+
+_TOKEN = re.compile(r"""[A-Za-z_$#@][\w$]*|"[^"]*"|'[^']*'|\S""")
+_FRAME = frozenset({"}", "{", "else", "if", "elif", "elsif", "(", ")", ";", ":", ","})
+
+
+class Removed:
+    """The lines that a change took out, from any of its files."""
+
+    def __init__(self, change: Change, files: Sequence[FileChange]) -> None:
+        rows = []
+        for file in files:
+            old = (change.source(file.path, removed=True) or "").split("\n") if file.removed_lines else []
+            rows += [old[line - 1] for line in sorted(file.removed_lines) if line <= len(old)]
+        self._by_length = defaultdict(list)
+        for tokens in dict.fromkeys(map(_tokens, rows[:MOST_LINES])):
+            self._by_length[len(tokens)].append(tokens)
+        self._text = "".join("".join(rows[:MOST_LINES]).split())
+
+    def has_line(self, row: str) -> bool:
+        """The same line, or the same with one name swapped for another."""
+        tokens = _tokens(row)
+        return any(_is_renamed(tokens, old) for old in self._by_length[len(tokens)][:200])
+
+    def has_expression(self, text: str) -> bool:
+        plain = "".join(text.split())
+        return len(plain) > 10 and plain in self._text
+
+
+def _tokens(row: str) -> tuple[str, ...]:
+    return tuple(token for token in _TOKEN.findall(row) if token not in _FRAME)
+
+
+def _is_renamed(new: tuple[str, ...], old: tuple[str, ...]) -> bool:
+    swaps = {pair for pair in zip(new, old, strict=True) if pair[0] != pair[1]}
+    is_name = all(re.fullmatch(r"[a-z_]\w*", token) for pair in swaps for token in pair)
+    return not swaps or (len(swaps) == 1 and is_name and len(new) > 4)
