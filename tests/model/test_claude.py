@@ -6,7 +6,7 @@ import pickle
 import socket
 import time
 
-import anthropic  # noqa: F401  (once, here, in place of once in every child)
+import anthropic
 import jsonschema
 import pytest
 
@@ -184,3 +184,26 @@ def test_cancelling_the_child_ends_the_call(material):
             connection.settimeout(30)
             received = b"".join(iter(lambda: connection.recv(65536), b""))
     assert received.startswith(b"POST /v1/messages")
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        {"extra_body": {"temperature": 0}},
+        {"messages": [{"role": "user", "content": "Hello"}, {"role": "assistant", "content": "{"}]},
+        {"output_config": {"format": {"type": "json_schema", "schema": {"type": "object"}}}},
+        {"output_config": {"format": {"type": "json_schema", "schema": {"type": "array", "maxItems": 4}}}},
+        {"model": "claude-haiku-4-5", "output_config": {"effort": "low"}},
+    ],
+)
+def test_the_stand_in_rejects_what_the_api_rejects(mistake):
+    sound = {
+        "model": "claude-sonnet-5-6",
+        "max_tokens": 9,
+        "messages": [{"role": "user", "content": "Hello"}],
+    }
+    with ClaudeServer("Hello") as server:
+        client = anthropic.Anthropic(api_key=KEY, base_url=server.url)
+        assert client.messages.create(**sound).stop_reason == "end_turn"
+        with pytest.raises(anthropic.BadRequestError):
+            client.messages.create(**{**sound, **mistake})
