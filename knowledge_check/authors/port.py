@@ -76,6 +76,9 @@ class Ruling:
 class Model(Author, Protocol):
     """An author that can also judge free text. Every method raises AuthorError, within its deadline."""
 
+    def warm(self) -> None:
+        """Do now, once, whatever would otherwise slow every call. It sends nothing."""
+
     def grade(self, material: Material, answers: Sequence[tuple[Question, str]]) -> Grades: ...
 
     def reconsider(self, material: Material, question: Question, answer: str, objection: str) -> Ruling: ...
