@@ -65,6 +65,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         PROVIDER: ${{ env.KNOWLEDGE_CHECK_PROVIDER }}
       run: |
+        unset PYTHONPATH # pip starts the build without -I
         venv="$RUNNER_TEMP/knowledge-check-venv"
         "$PYTHON" -I -m venv "$venv"
         install=("$venv/bin/python" -I -m pip install --quiet --disable-pip-version-check --no-compile

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import datetime
 import random
 from collections.abc import Callable, Mapping
@@ -12,7 +13,7 @@ from knowledge_check.change.people import commits
 from knowledge_check.errors import Failure
 from knowledge_check.github import standing
 from knowledge_check.github.case import Case
-from knowledge_check.github.client import GitHub, Pull, status_context
+from knowledge_check.github.client import GitHub, Pull, read_pull, status_context
 from knowledge_check.github.clone import Clone, temporary_clone
 from knowledge_check.github.http import Api
 from knowledge_check.github.job import Job
@@ -69,14 +70,15 @@ class _Run:
             return self._pass_merge_group()
         if job.pull_number is None:
             return self._skip(f"This {job.event_name} event is not about a pull request.")
-        pull = self._github.pull(job.pull_number)
+        with contextlib.suppress(KeyError, TypeError):  # somewhere to report, should the next call fail
+            self._pull = read_pull(job.event["pull_request"])
+        inputs = _inputs(job.env)
+        self._mode = inputs.get("mode", self._mode)
+        pull = self._pull = self._github.pull(job.pull_number)
         if not pull.is_open:
             return self._skip("The pull request is closed.")
         if pull.is_fork and job.event_name == "pull_request":
             return self._skip(_READ_ONLY, "notice")
-        self._pull = pull
-        inputs = _inputs(job.env)
-        self._mode = inputs.get("mode", self._mode)
         with temporary_clone(f"{job.url}.git", job.token, pull.base_branch, job.env) as clone:
             origin = f"{REPOSITORY_FILE} on the base branch"
             written = parse_settings(clone.trusted_file(REPOSITORY_FILE), origin, personal=False)

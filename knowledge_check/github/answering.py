@@ -37,13 +37,11 @@ def answer(case: Case, comment: Comment, command: Command) -> None:
 def notice_bare_answers(case: Case, comment: Comment) -> None:
     """A whole answer sheet with no command is surely meant as one, but a guess could cost an attempt."""
     entry = case.ledger.current()
-    if not entry or comment.id < entry.comment.id:
+    if not entry or comment.id < entry.comment.id or not case.roles.may_answer(comment.user):
         return
     asked = entry.round.asked
-    is_sheet = (
-        any(q.type == "choice" for q in asked.values()) and read_reply(own_words(comment.body), asked).answers
-    )
-    if is_sheet and case.roles.may_answer(comment.user):
+    has_choice = any(question.type == "choice" for question in asked.values())
+    if has_choice and read_reply(own_words(comment.body), asked).answers:
         raise Declined(
             _help(entry, f"It looks like your answers, but lacks the line `/answer {entry.round.quiz.id}`.")
         )

@@ -28,7 +28,7 @@ def waive(case: Case, comment: Comment, reason: str) -> None:
     answered_by = [item.round.developer for item in ledger.entries() if not item.round.waiver]
     if not case.roles.may_waive(comment.user, answered_by):
         raise Declined("A waiver must come from another writer. Only an admin may waive their own check.")
-    if not re.search(r"\w", reason) or reason.strip("<>").lower() == "reason":
+    if not re.search(r"\w", reason) or re.match(r"REASON\b|<reason>", reason):
         raise Declined("A waiver needs a reason, for the log: `/knowledge-check waive REASON`.")
     waiver = redact(reason)[:LONGEST_REASON]
     conclude(case, replace(entry.round, waiver=waiver, developer=comment.user.login), "waived", comment)
@@ -45,7 +45,7 @@ def _waivable(case: Case, comment: Comment) -> Entry:
     if not entry or not case.is_strict or (verdict and case.settles(verdict) and not is_lost):
         raise Declined("There was nothing to waive.")
     had_outage = any(item.event == "outage" and item.quiz == entry.round.quiz.id for item in ledger.records)
-    if entry.round.is_gradable and not had_outage and len(ledger.failures()) < MOST_FAILURES:
+    if entry.round.is_gradable and not had_outage and ledger.failures() < MOST_FAILURES:
         raise Declined(
             f"A waiver is for after {MOST_FAILURES} failed attempts, or for when nothing is left that can be "
             "graded. There are still questions to answer."

@@ -68,4 +68,4 @@ class Case:
     def settles(self, verdict: Verdict) -> bool:
         if not verdict.entry or (self.is_strict and verdict.entry.round.lenient):
             return False
-        return settles(cast(Result, verdict.record.result), self.settings, failed_before=verdict.tainted)
+        return settles(cast(Result, verdict.record.result), self.settings, failed_before=verdict.failures > 0)

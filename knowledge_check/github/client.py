@@ -91,7 +91,7 @@ class GitHub:
             return ACTIONS_BOT
 
     def pull(self, number: int) -> Pull:
-        return _pull(self._api.get(f"{self._root}/pulls/{number}"))
+        return read_pull(self._api.get(f"{self._root}/pulls/{number}"))
 
     def pull_numbers(self, owner: str, branch: str) -> list[int]:
         """Newest first."""
@@ -156,7 +156,7 @@ def _user(data: Any) -> User:
     return User(login, (data or {}).get("type") == "Bot" or login.endswith("[bot]"))
 
 
-def _pull(data: Any) -> Pull:
+def read_pull(data: Any) -> Pull:
     head, base = data["head"], data["base"]
     return Pull(
         number=data["number"],

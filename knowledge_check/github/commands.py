@@ -8,14 +8,16 @@ from typing import Literal, NamedTuple
 Verb = Literal["answer", "waive", "dispute", "recheck", "unknown"]
 
 _COMMAND = re.compile(r"(?i)[\s*_`]*/(answers?|knowledge-check)(?![\w/-])[ \t*_`:]*(.*)")
+# Anyone can comment, so no pattern here may take more than linear time.
 _QUIZ_ID = re.compile(r"(?i)[<#]?([0-9a-f]{8})(?![0-9a-z])[ \t>*_`:,]*")
 _FENCE = re.compile(r"\s*(?:```+|~~~+)\w*\s*")
 _SIGNATURE = re.compile(
     r"(?im)^(?:-- ?|_{8,}|-+ ?Original Message ?-+|From: .*\n(?:Sent|Date|To): .*"
-    r"|(?:Sent from|Sent with|Get Outlook for) [\w ]{2,30}\W*"
-    r"|(?:On|Am|Le|El) .*\d.*(?:\n.*)?(?:wrote|schrieb.*|écrit ?|escribió):"
+    r"|(?:Sent (?:from|with) (?:my|Mail|Outlook|Yahoo|Proton)|Get Outlook)\b.{0,40}"
+    r"|(?:On|Am|Le|El) [^\d\n]{0,40}\d.{0,200}(?:\n.{0,200})?(?:wrote|schrieb.{0,100}|écrit ?|escribió):"
     r")[ \t]*$"
 )
+_LONGEST_SIGN_OFF = 400
 # With no more than a name and an address below it, and no answer directly after it.
 _SIGN_OFF = re.compile(
     r"(?i)\n(?:(?:many )?thanks|thank you|cheers|best|(?:best |kind )?regards|sincerely)[,!.]? *"
@@ -41,11 +43,17 @@ def read_command(body: str) -> Command | None:
     found = _COMMAND.match(lines[start])
     assert found
     rest = lines[start + 1 :]
-    if _opens_fence(lines[:start]):  # the template came with its fence
+    is_fenced = _opens_fence(lines[:start])
+    if is_fenced:  # the template came with its fence
         rest = _without_last_fence(rest)
     text = "\n".join([found[2], *rest]).rstrip()
     if found[1].lower() == "knowledge-check":
-        return _appeal(text)
+        # A command in a block of code, after other words, is someone explaining it.
+        return None if is_fenced and "".join(lines[: start - 1]).strip() else _appeal(text)
+    return _answer(text)
+
+
+def _answer(text: str) -> Command:
     quiz = _QUIZ_ID.match(text)
     return Command("answer", text[quiz.end() :], quiz[1].lower()) if quiz else Command("answer", text)
 
@@ -62,11 +70,14 @@ def own_words(body: str) -> str:
 
 def _unsigned(text: str) -> str:
     """In a block of code, `--` is only a comment."""
-    for found in _SIGNATURE.finditer(text):
-        if not _opens_fence(text[: found.start()].split("\n")) or found[0].strip() != "--":
-            text = text[: found.start()]
+    position, in_code = 0, False
+    for line in text.split("\n"):
+        in_code ^= bool(_FENCE.fullmatch(line))
+        if not (in_code and line.strip() == "--") and _SIGNATURE.match(text, position):
             break
-    return _SIGN_OFF.sub("", text.rstrip())
+        position += len(line) + 1
+    text = text[:position].rstrip()
+    return text[:-_LONGEST_SIGN_OFF] + _SIGN_OFF.sub("", text[-_LONGEST_SIGN_OFF:])
 
 
 def _opens_fence(lines: list[str]) -> bool:
@@ -78,7 +89,7 @@ def _same_command(line: str, first: str) -> bool:
     return line == first or bool(re.match(r"(?i)[\s*_`]*/answers?\b", line))
 
 
-def _appeal(text: str) -> Command | None:
+def _appeal(text: str) -> Command:
     word = re.match(r"(\w*)[ \t*_`:]*", text)
     assert word
     rest = text[word.end() :].strip()
@@ -88,7 +99,7 @@ def _appeal(text: str) -> Command | None:
         case "dispute":
             return Command("dispute", rest)
         case "answer":
-            return read_command(f"/{text}")
+            return _answer(rest)
         case "" | "retry" | "recheck":
             return Command("recheck", "")
     return Command("unknown", "")

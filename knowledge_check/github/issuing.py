@@ -53,6 +53,9 @@ def still_applies(case: Case, round_: Round, unsettled: Change) -> bool:
     """A push leaves a quiz open unless the lines that it asks about are gone."""
     if round_.context != case.pull.context or (case.is_strict and round_.lenient):
         return False
+    has_new_model = case.model and not case.why_no_model and not case.ledger.calls
+    if has_new_model and round_.is_self_check and not round_.is_gradable:
+        return False
     if round_.fingerprint == case.whole.digest:
         return True
     evidence = [item for question in round_.asked.values() for item in question.evidence]
@@ -112,7 +115,7 @@ def issue(case: Case, round_: Round, *, is_follow_up: bool = False) -> Entry:
             break
         round_ = smaller
     comment = case.ledger.post(marker, visible)
-    shown = standing.waiting(round_, case.settings, len(case.ledger.failures()))
+    shown = standing.waiting(round_, case.settings, case.ledger.failures())
     record = Record(case.pull.number, round_.quiz.id, "issued", entry=marker.digest)
     case.ledger.record(record, round_, shown.state(case.settings.mode), shown.text, comment.url)
     return Entry(comment, marker, stored)
@@ -142,7 +145,7 @@ def _smaller(round_: Round) -> Round | None:
 
 def _write(case: Case, material: Material) -> tuple[Quiz, Impasse]:
     ledger = case.ledger
-    failures = len(ledger.failures()) if case.is_strict else 0
+    failures = ledger.failures() if case.is_strict else 0
     if failures >= MOST_FAILURES:
         quiz_id = f"{case.rng.getrandbits(32):08x}"
         return Quiz(quiz_id, "", "", (), not_quizzed=material.change.not_quizzed), "failures"

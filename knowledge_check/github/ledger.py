@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
 
     record: Record
     entry: Entry | None  # the result, or failing that the quiz
-    tainted: bool  # it, or an attempt at the same lines before it, was failed or disputed
+    failures: int  # since the last pass or waiver, this attempt included
 
     @property
     def has_result(self) -> bool:
@@ -73,30 +73,27 @@ class Ledger:
 
     def verdicts(self) -> list[Verdict]:
         """One for each quiz that has ended, oldest first."""
-        found: dict[str, Verdict] = {}
+        last: dict[str, Record] = {}
         awaited: set[str] = set()
-        tainted = False
+        failed: set[str] = set()
         for record in self.records:
             if record.event == "issued":
                 awaited.add(record.quiz)
             # Should two runs grade at once, the first verdict is final.
             elif record.event in _VERDICTS and (record.event != "graded" or record.quiz in awaited):
                 awaited.discard(record.quiz)
-                tainted = tainted or record.result == "gaps-detected" or record.event == "disputed"
-                found[record.quiz] = Verdict(record, self._entry_for(record), tainted)
-                tainted = tainted and record.result not in ("pass", "override")
-        return list(found.values())
+                last[record.quiz] = record
+                if record.result == "gaps-detected":
+                    failed.add(record.quiz)
+        verdicts, failures = [], 0
+        for record in last.values():
+            # A dispute short of a pass refunds no attempt.
+            failures = 0 if record.result in ("pass", "override") else failures + (record.quiz in failed)
+            verdicts.append(Verdict(record, self._entry_for(record), failures))
+        return verdicts
 
-    def failures(self) -> list[Verdict]:
-        """The failed attempts since the last pass or waiver. A dispute short of a pass refunds none."""
-        failed = {record.quiz for record in self.records if record.result == "gaps-detected"}
-        recent: list[Verdict] = []
-        for verdict in self.verdicts():
-            if verdict.record.result in ("pass", "override"):
-                recent = []
-            elif verdict.record.quiz in failed:
-                recent.append(verdict)
-        return recent
+    def failures(self) -> int:
+        return next((verdict.failures for verdict in reversed(self.verdicts())), 0)
 
     def shown(self) -> Shown:
         return Shown(tag for record in self.records for tag in record.shown)

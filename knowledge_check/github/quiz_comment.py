@@ -111,7 +111,7 @@ def _stakes(case: Case, round_: Round) -> str:
     if not case.is_strict:
         return "This does not block the merge."
     if round_.is_gradable:
-        attempt = f"Attempt {len(case.ledger.failures()) + 1} of {MOST_FAILURES}"
+        attempt = f"Attempt {case.ledger.failures() + 1} of {MOST_FAILURES}"
         needs = f"The merge needs {case.settings.pass_mark}%"
         return DOT.join([needs, "Your first complete reply counts", *([] if round_.sheet else [attempt])])
     if case.settings.ungraded == "allow":

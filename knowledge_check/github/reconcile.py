@@ -61,9 +61,11 @@ def _check(case: Case) -> tuple[Standing, Entry | None]:
             return _settled(case, ledger.verdicts()[::-1]), None
         entry = issue(case, round_, is_follow_up=unsettled.marks != case.whole.marks)
     failures = ledger.failures()
-    shown = standing.waiting(entry.round, case.settings, len(failures))
-    sheet = failures[-1].entry.round.sheet if failures and failures[-1].entry else None
-    return shown._replace(url=entry.comment.url, score=sheet.score if sheet else None), entry
+    failed = ledger.verdicts()[-1].entry if failures else None
+    score = failed.round.sheet.score if failed and failed.round.sheet else None
+    return standing.waiting(entry.round, case.settings, failures)._replace(
+        url=entry.comment.url, score=score
+    ), entry
 
 
 def _settled(case: Case, settling: list[Verdict]) -> Standing:

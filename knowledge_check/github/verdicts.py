@@ -26,7 +26,7 @@ def conclude(case: Case, round_: Round, event: Event, cause: Comment | None, onl
     settled = settles(result, case.settings, failed_before=tainted) and not (
         case.is_strict and round_.lenient
     )
-    marker, visible = _comment(case, round_, cause, only, settled=settled)
+    marker, visible = _comment(case, round_, cause, only, _outlook(case, round_, event, settled=settled))
     shown = standing.ended(round_, result, case.settings, settled=settled)
     if settled and round_.head == case.pull.head and round_.fingerprint != case.whole.digest:
         # The base has changed under this commit, so the result does not speak for all of it.
@@ -43,7 +43,7 @@ def conclude(case: Case, round_: Round, event: Event, cause: Comment | None, onl
 
 
 def _comment(
-    case: Case, round_: Round, cause: Comment | None, only: int | None, *, settled: bool
+    case: Case, round_: Round, cause: Comment | None, only: int | None, outlook: str
 ) -> tuple[Marker, str]:
     log = _log(case, round_)
     text = render_log(log)
@@ -52,7 +52,7 @@ def _comment(
     marker = Marker("result", round_.head, about=about, log=pack([log_names(log), text]), sealed=sealed)
     if not fits(marker.over(" " * _ROOM_FOR_THE_SCORE)):
         marker = marker._replace(log="")
-    sections = result_sections(round_, case.pull, _outlook(case, round_, settled=settled), only)
+    sections = result_sections(round_, case.pull, outlook, only)
     sections.append(render_log_section(text))
     footer, where = render_footer(round_), "`knowledge-check logs pull` has it." if marker.log else ""
     while len(sections) > 1 and not fits(marker.over(blocks(*sections, footer))):
@@ -61,12 +61,14 @@ def _comment(
     return marker, blocks(*sections, footer)
 
 
-def _outlook(case: Case, round_: Round, *, settled: bool) -> str:
+def _outlook(case: Case, round_: Round, event: Event, *, settled: bool) -> str:
     if settled and round_.result in ("pass", "override"):
-        return "This holds through rebases. A later push is asked only about what is new."
-    if settled:
-        return "This does not block the merge." if not case.is_strict else "`ungraded: allow` accepts this."
-    return "The merge stays blocked. The way on is in the next comment."
+        outlook = "This holds through rebases. A later push is asked only about what is new."
+    elif settled:
+        outlook = "`ungraded: allow` accepts this." if case.is_strict else "This does not block the merge."
+    else:
+        outlook = "The merge stays blocked." + " The way on is in the next comment." * (event == "graded")
+    return f"This is the result after a dispute. {outlook}" if event == "disputed" else outlook
 
 
 def _log(case: Case, round_: Round) -> Log:

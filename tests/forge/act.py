@@ -103,5 +103,7 @@ class Act:
             text=True,
             timeout=600,
         )
-        assert done.returncode == 0, done.stdout
-        return done.stdout
+        # With nothing checked out, act complains at every step.
+        log = re.sub(r"(?m)^.*(inside a git repository|unable to get git).*\n", "", done.stdout)
+        assert done.returncode == 0, log
+        return log

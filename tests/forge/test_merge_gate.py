@@ -19,7 +19,7 @@ COMMENTED = {"issue": {"number": 1, "pull_request": {"url": "x"}}, "sender": {"t
 # Around the Action: a workspace that must not be imported from, and a step that uses the outputs.
 BEFORE = """\
       - run: |
-          for name in knowledge_check pip venv click sitecustomize; do echo 'raise SystemExit(99)' > $name.py; done
+          for name in knowledge_check pip venv sitecustomize; do echo 'raise SystemExit(9)' > $name.py; done
           echo "PYTHONPATH=$PWD" >> "$GITHUB_ENV"
       - id: check
         uses:"""

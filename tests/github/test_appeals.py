@@ -32,6 +32,7 @@ def test_three_failures_need_a_waiver_from_another_writer(scene):
         ("alice", WAIVE, "another writer"),
         ("eve", WAIVE, "Only a writer"),
         ("bob", "/knowledge-check waive", "needs a reason"),
+        ("bob", "`/knowledge-check waive REASON` is how it is done", "needs a reason"),
     ):
         scene.say(body, login)
         assert why in scene.text("note") and scene.status().startswith("failure")

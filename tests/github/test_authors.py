@@ -115,3 +115,12 @@ def test_a_grader_outage_can_be_waived(scene):
     scene.model.is_down = True
     scene.answer()
     assert scene.say("/knowledge-check waive The model is away", "bob").result == "override"
+
+
+def test_a_model_set_up_later_replaces_a_quiz_that_cannot_be_graded(scene):
+    model, scene.model = scene.model, None
+    scene.open({"db/f.sql": "return next_day;\n"}).run()
+    assert not scene.round.is_gradable
+    scene.model = model
+    scene.say("/knowledge-check")
+    assert scene.round.is_gradable and len(scene.open_quizzes) == 1

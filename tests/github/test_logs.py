@@ -1,5 +1,7 @@
 """`logs pull`, local logs, and the workflow file."""
 
+import json
+
 import pytest
 
 from knowledge_check.change.reading import read_change
@@ -10,6 +12,7 @@ from knowledge_check.github.remotes import find_remote
 from knowledge_check.github.sealing import pack
 from knowledge_check.github.setup import WORKFLOW, workflow_text, write_workflow
 from knowledge_check.settings.schema import Settings
+from tests.model import samples
 from tests.support.github_scene import rules
 from tests.support.github_server import BOT, NAME, TOKEN
 
@@ -80,6 +83,18 @@ def test_a_local_log_counts_only_when_asked_for_passing_and_of_this_diff(scene):
     assert scene.run().result == "pending"
     commit_log("pass")
     scene.push({"shop/tax.py": rules("tax")})
+    assert scene.run().result == "pending"
+
+
+def test_a_real_local_pass_is_recognised(scene):
+    sandbox = scene.open(samples.NEW, base=samples.OLD).sandbox
+    (sandbox.folder / "set.json").write_text(json.dumps({"questions": [samples.CHOICE]}))
+    quiz = sandbox.json("ask", "--questions", sandbox.folder / "set.json")["quiz"]
+    log = sandbox.json("answer", quiz, stdin=json.dumps({"1": samples.CHOICE["options"][0]}))["log"]
+    scene.push({log: (sandbox.root / log).read_bytes()})
+    scene.options = Options(accept_local_log=True)
+    assert scene.run().result == "pass"
+    scene.env["KNOWLEDGE_CHECK_RELAY"] = "false"
     assert scene.run().result == "pending"
 
 

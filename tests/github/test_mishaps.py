@@ -195,3 +195,19 @@ def test_an_apps_token_needs_its_login(scene):
     scene.options = scene.options._replace(bot="gate[bot]")
     scene.run()
     assert scene.answer().result == "pass" and len(scene.posted("quiz")) == 1
+
+
+def test_an_outage_at_the_first_call_is_reported_on_the_events_commit(scene):
+    scene.open().server.fail("GET", "/pulls/1", refusal(500, "Server error"), times=4)
+    scene.run(payload={"pull_request": scene.pull}, code=3)
+    assert scene.status().startswith("error") and scene.slept == [1, 2, 4]
+
+
+def test_of_two_runs_that_grade_at_once_the_first_counts(scene):
+    scene.open().run()
+    scene.answer(right=False)
+    failed = next(s["target_url"] for _, s in scene.server.statuses if ".graded." in s["target_url"])
+    passed = failed.replace("gaps-detected", "pass")
+    scene.server.add_status(scene.head, scene.server.login, "success", "knowledge-check", "Passed.", passed)
+    scene.run()
+    assert scene.status().startswith("failure")

@@ -121,7 +121,16 @@ def test_what_is_incomplete_or_ambiguous_is_not_guessed(text, kinds, problem):
     assert not reply.answers and problem in " ".join(reply.problems)
 
 
-@pytest.mark.parametrize("body", ["Use /answer to reply", QUOTED_QUIZ, "/answer/key.py is new", ""])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Use /answer to reply",
+        QUOTED_QUIZ,
+        "/answer/key.py is new",
+        "",
+        "Ask Bob for:\n```\n/knowledge-check waive why not\n```",
+    ],
+)
 def test_talk_is_no_command(body):
     assert read_command(body) is None
 

@@ -1,4 +1,4 @@
-"""The stand-in and the client against GitHub's OpenAPI description, and the Action's files against their schemas.
+"""The stand-in against GitHub's OpenAPI description, and the Action's files against their schemas.
 
 The stand-in serves only some of GitHub's fields. Each must be one that GitHub has, of the same type.
 """
@@ -35,7 +35,7 @@ def resolved(node, openapi):
 
 
 def closed(schema, openapi, *, whole):
-    """As JSON Schema that allows no field beyond those described. `whole` keeps the required ones required."""
+    """JSON Schema that allows only the fields described. `whole` keeps the required ones required."""
     schema = resolved(schema, openapi)
     result = {key: schema[key] for key in ("type", "enum", *["required"] * whole) if key in schema}
     if "properties" in schema:
