@@ -15,8 +15,8 @@ BADGES = {
     "streak_7": "7 days in a row",
     "streak_30": "30 days in a row",
     "full_stack": "5 or more modules, all familiar or better",
-    "deep_diver": "expert in a module",
-    "boss_slayer": "every question of a boss fight",
+    "deep_diver": "reaching expert in a module",
+    "boss_slayer": "a flawless boss fight",
     "centurion": "100 questions answered",
     "perfectionist": "10 correct in a row in one sitting",
 }

@@ -55,6 +55,9 @@ class ScriptedModel:
         self.ruling = "stands"
         self.failure = None
 
+    def warm(self):
+        pass
+
     def write(self, material):
         if self.failure:
             raise self.failure

@@ -121,6 +121,7 @@ class Writer:
                 if self._ahead and self._ahead[0] == order:
                     child, self._ahead = self._ahead[1], None
                     return child.result()
+                model.warm()  # a sitting makes many calls
                 return model.write(material)
             except Failure:
                 self.model = None  # or every later question would wait for the same failure

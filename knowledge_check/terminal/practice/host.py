@@ -157,11 +157,7 @@ class Host:
         else:
             screen.say(Text(_verdict(turn), f"bold {sign.style}"), label=Text.assemble(sign, " "))
         show_lesson(screen, turn.sheet.grades[0])
-        if turn.source == "review" and grade.is_gap and not turn.looked:
-            screen.show()
-            self._show_code(turn.card, _passage(turn.card, context=4))
-        else:
-            screen.show()
+        screen.show()
         for notice in turn.sheet.notices:
             screen.say(notice.removesuffix(" They are kept in the log."), "yellow", indent=2)
         show_earnings(screen, turn)
@@ -213,17 +209,19 @@ def _verdict(turn: Turn) -> str:
     return {"correct": "Correct.", "partial": "Partly correct.", "incorrect": "Not quite."}[turn.result]
 
 
-def _passage(card: Card, context: int = 0) -> range:
-    """The component, or of a long one a screenful with the evidence in it; `context` lines around that."""
+def _passage(card: Card) -> range:
+    """The component, or of a long one a screenful with the evidence in it."""
     component, lines = card.component, card.component.lines
     cited = [item.line for item in card.question.evidence if item.path == component.path]
-    named = re.findall(r"\bline (\d{1,7})\b", " ".join((card.question.prompt, *card.question.options)))
+    named = re.findall(
+        r"(?:\bline |\w:)(\d{1,7})\b", " ".join((card.question.prompt, *card.question.options))
+    )
     inside = [line for line in (*cited, *map(int, named)) if line in lines]
     if not inside and cited and not card.question.family:  # a model strayed from the marked lines
         return range(max(1, cited[0] - 10), cited[0] + 10)
     low, high = min(inside, default=lines.start), max(inside, default=lines.start)
-    room = 2 * context or max(8, SCREENFUL - (high - low))
-    if not context and len(lines) <= high - low + room + 10:
+    room = max(8, SCREENFUL - (high - low))
+    if len(lines) <= high - low + room + 10:
         return lines
     start = max(lines.start, min(low - room // 2, lines.stop - 1 - (high - low) - room))
     return range(start, min(lines.stop, start + high - low + room + 1))
