@@ -6,6 +6,7 @@ from typing import Any
 
 from knowledge_check.agent.replies import FORMAT_VERSION, level_rules, open_concepts
 from knowledge_check.flows.round import batch
+from knowledge_check.flows.round.changes import fewest_questions
 from knowledge_check.flows.round.starting import batch_changes, touched_misses
 from knowledge_check.flows.round.state import gate_of, held_round
 from knowledge_check.flows.workspace import Workspace
@@ -53,15 +54,15 @@ def status(workspace: Workspace, conversation: str) -> dict[str, Any]:
 
 def changes(workspace: Workspace) -> dict[str, Any]:
     level, (_, check, items) = workspace.settings.difficulty, batch_changes(workspace)
-    count = min(LEVELS[level].questions, sum(not item.reason for item in items))
+    count = fewest_questions(items, level)
     if not count or gate_of(workspace).batch().waived:
         step = "No questions are needed. Run `knowledge-check gate close`."
     else:
         most = LEVELS[level].questions
         amount = f"{count} to {most}" if count < most else most
         step = (
-            f"Write {amount} questions on the substantive changes, "
-            "and send them to `knowledge-check gate close --questions -`."
+            f"Write {amount} questions on the substantive changes. Each of `open_concepts` needs one: within "
+            "that count, or on top of it for a boss. Send them to `knowledge-check gate close --questions -`."
         )
     misses = touched_misses(workspace, check, check.material.change.paths, "")
     return {

@@ -39,7 +39,7 @@ def objection(payload: dict[str, Any], env: Mapping[str, str], now: float) -> st
     standing = f"level {policy['difficulty']}, streak {stored.get('streak', 0)}"
     if payload.get("permission_mode") == "plan":
         return "" if _is_plan_file(file, root, env) else _in_plan_mode(standing)
-    place = "" if places.is_within(os.path.realpath(cwd), root) else f" in {root!r}"
+    place = "" if places.session_worktrees(cwd) == [root] else f" in {root!r}"
     return _locked(f"locked{place}: {_cause(batch, conversation)} ({standing})", conversation)
 
 

@@ -45,9 +45,9 @@ def after_pick(workspace: Workspace, payload: Mapping[str, Any]) -> dict[str, An
     if step is None:
         return context(
             "PostToolUse",
-            "Not graded: the user picked no option. If they object to this question, run "
-            f"`knowledge-check gate dispute --number {progress.number} REASON`. "
-            "Otherwise reply without giving the answer away, and ask again.",
+            "Not graded: the user picked no option. If they object to the previous question's key, run "
+            "`knowledge-check gate dispute REASON`; if to this question, add "
+            f"`--number {progress.number}`. Otherwise reply without giving the answer away, and ask again.",
         )
     return _told(step)
 

@@ -8,6 +8,7 @@ from typing import Any
 from knowledge_check.agent.picker import picker_question
 from knowledge_check.flows.round.state import Step
 from knowledge_check.learner.memory import Miss
+from knowledge_check.quiz.question import LETTERS
 from knowledge_check.quiz.round import cards
 from knowledge_check.quiz.round.progress import Progress, Turn
 from knowledge_check.quiz.round.rules import LEVELS, level_for
@@ -47,16 +48,18 @@ def open_concepts(misses: Sequence[Miss], level: str) -> list[dict[str, Any]]:
 
 def _at_rest(step: Step) -> dict[str, Any]:
     if step.is_open:
-        after = "`knowledge-check gate changes`"
+        after = f"`knowledge-check gate {'close' if step.waived else 'changes'}`"
         return {"state": "open", "next": f"Make the edits. When they are done, run {after}."}
-    return {"state": "locked", "next": "Nothing more is needed. Further edits take a new round."}
+    return {"state": "locked", "next": "No further step. Edits from here on take a new round."}
 
 
 def _under_way(progress: Progress) -> dict[str, Any]:
     if objection := progress.round.objection:
+        question = progress.shown(objection.number)
+        options = dict(zip(LETTERS, question.options, strict=False))
         return {
             "state": "disputed",
-            "dispute": objection._asdict(),
+            "dispute": {**objection._asdict(), "prompt": question.prompt, "options": options},
             "next": "Read the code again, without defending the key. "
             "Then run `knowledge-check gate rule RULING WHY`. RULING is the letter that is really right, "
             "`void` if the question is unsound, or `stands`; WHY is a sentence that cites file:line.",
@@ -64,7 +67,8 @@ def _under_way(progress: Progress) -> dict[str, Any]:
     if progress.is_over:
         return {
             "state": "last-miss",
-            "next": f"Show the lesson, then run `knowledge-check gate next`. {_IF_DISPUTED}",
+            "next": "That miss was the last question. Ask the user whether they accept the key, and wait. "
+            f"If they do, run `knowledge-check gate next`. {_IF_DISPUTED}",
         }
     if not (turn := progress.current) or not progress.wording:
         return {
@@ -74,7 +78,8 @@ def _under_way(progress: Progress) -> dict[str, Any]:
             f"to `knowledge-check gate more --questions -`. {_IF_DISPUTED}",
         }
     relay = f"put `card` to the user, wait, and run `knowledge-check gate answer {progress.number} ANSWER`"
-    picker = picker_question(progress)
+    is_relaying = progress.round.route == "relay"  # so this agent has no picker
+    picker = None if is_relaying else picker_question(progress)
     return {
         "state": "asking",
         "number": progress.number,
@@ -82,10 +87,10 @@ def _under_way(progress: Progress) -> dict[str, Any]:
         **({"picker": {"questions": [picker]}} if picker else {}),
         "next": (
             "Call AskUserQuestion with `picker`, unchanged; a hook grades the pick. "
-            f"Without that tool, {relay}."
+            f"With no such tool or hook, {relay}."
         )
         if picker
-        else f"This one is typed: {relay}.",
+        else f"Now {relay}.",
     }
 
 

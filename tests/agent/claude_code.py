@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import sqlite3
 
 BEFORE = """\
@@ -47,8 +48,11 @@ def follow_up():
 
 
 def letter(reply, right=True):
-    labels = [option["label"] for option in reply["picker"]["questions"][0]["options"]]
-    return next(label[0] for label in labels if (RIGHT in label) == right)
+    options = re.findall(r"(?m)^  ([A-D])\) (.*)", reply["card"]) if "card" in reply else None
+    options = options or [
+        option["label"].split(") ") for option in reply["picker"]["questions"][0]["options"]
+    ]
+    return next(letter for letter, text in options if (RIGHT in text) == right)
 
 
 class ClaudeCode:

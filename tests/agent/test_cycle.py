@@ -162,18 +162,20 @@ def test_a_dispute_stops_the_grading_and_corrects_the_key(claude, sandbox):
     assert claude.gate("dispute", "line 5 says otherwise")["state"] == "disputed"
     assert "stopped the grading" in claude.refusal("answer", "2", "A")
     reply = claude.gate("rule", picked, "Line 5 does.")
-    assert "🟢" in reply["show"] and reply["picker"]["questions"][0]["header"].startswith("2/2")
+    assert "🟢" in reply["show"] and reply["card"].startswith("[2/2") and "picker" not in reply
     log = (sandbox.root / claude.clear(reply)["log"]).read_text()
     assert "score: 100" in log and "**Disputed (accepted):** line 5 says otherwise" in log
     assert claude.gate("status")["open_concepts"] == []
 
 
 def test_a_void_question_is_replaced_and_never_opens_the_gate(claude):
-    reply = claude.answer(claude.send("open", [question(), question()]))
+    reply = claude.send("open", [question(), question()])
+    reply = told(claude.pick(reply["picker"], label(reply)))
     assert told(claude.pick(reply["picker"], "dispute: none of these"))["state"] == "disputed"
     reply = claude.gate("rule", "void", "None is right.")
     assert reply["state"] == "needs-questions" and claude.denial()
-    assert claude.clear(reply)["result"] == "pass"
+    reply = claude.send("more", [question()])
+    assert told(claude.pick(reply["picker"], label(reply)))["result"] == "pass"
 
 
 def test_only_the_persons_own_pick_of_our_question_counts(claude):
@@ -281,3 +283,14 @@ def test_the_general_override_opens_the_gate_too(claude, sandbox):
     sandbox.cli("override", "hotfix", env={"CLAUDE_CODE_SESSION_ID": "one"})
     assert claude.denial() is None and claude.denial(session_id="two")
     assert len(sandbox.logs()) == 1
+
+
+def test_far_apart_edits_to_one_function_are_two_changes(claude, sandbox):
+    def body(*changed):
+        return "def run(a):\n" + "".join(
+            f"    step{n}({'a, 1' if n in changed else 'a'})\n" for n in range(20)
+        )
+
+    sandbox.commit({"run.py": body()})
+    sandbox.write({"run.py": body(0, 3, 15)})
+    assert [change["at"] for change in claude.gate("changes")["changes"]] == ["run.py:2", "run.py:17"]

@@ -36,7 +36,12 @@ def skip(workspace: Workspace, kind: str, reason: str) -> Step:
         batch = gate_of(workspace).batch()
         batch.waived = not batch.cleared
         let_in(workspace, batch, tree)
-    return Step((f"{note}\nThat is logged, and the gate is open.", *problems), is_open=True, log=path)
+    return Step(
+        (f"{note}\nThat is logged, and the gate is open.", *problems),
+        is_open=True,
+        log=path,
+        waived=batch.waived,
+    )
 
 
 def override(workspace: Workspace, conversation: str, reason: str) -> Step:
@@ -46,7 +51,7 @@ def override(workspace: Workspace, conversation: str, reason: str) -> Step:
             .batch()
             .has_override(conversation, workspace.clock(), workspace.settings.ttl_minutes)
         ):
-            return Step(("This conversation already has an override.",), is_open=True)
+            return Step(("This conversation already has an override.",), is_open=True, waived=True)
         log, tree = _blank_log(workspace)
         path, problems = file_log(
             workspace, replace(log, reason=reason, notices=("The edit gate was overridden.",))
@@ -55,7 +60,7 @@ def override(workspace: Workspace, conversation: str, reason: str) -> Step:
     warning = (
         "Override: the gate is open for this conversation, and the change ships unverified. That is logged."
     )
-    return Step((warning, *problems), is_open=True, log=path, result="override")
+    return Step((warning, *problems), is_open=True, log=path, result="override", waived=True)
 
 
 def admit(workspace: Workspace, conversation: str, tree: str = "") -> None:

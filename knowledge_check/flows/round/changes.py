@@ -1,4 +1,4 @@
-"""List a change as its distinct parts: one per definition, and one per run of lines outside any."""
+"""List a change as its distinct parts: one per new definition, and one per passage of edited lines."""
 
 from __future__ import annotations
 
@@ -8,13 +8,16 @@ from collections.abc import Sequence
 from knowledge_check.change.change import Change, FileChange
 from knowledge_check.change.diff import Hunk, read_hunks
 from knowledge_check.change.fingerprint import Edit
+from knowledge_check.change.kinds import is_test
 from knowledge_check.quiz.round.receipt import Item
+from knowledge_check.quiz.round.rules import LEVELS
 from knowledge_check.text.decoding import split_lines
 from knowledge_check.text.escaping import one_line
 
 _READABLE = ("formatting or comments", "names changed", "moved code", "prose", "already checked")
 _IMPORT = re.compile(r"(import|from \S+ import|(pub )?use|using|require(_relative)?|#include)\b")
 _IMPORTS = "imports"
+_NEARBY = 5  # unchanged lines, beyond which two edits to one definition are two changes
 _QUOTED = 60  # characters
 
 
@@ -36,6 +39,13 @@ def distinct_changes(change: Change) -> list[Item]:
     return items
 
 
+def fewest_questions(items: Sequence[Item], level: str) -> int:
+    """One per substantive change, up to the level's count. Tests alone take one."""
+    substantive = [item for item in items if not item.reason]
+    in_code = sum(not is_test(item.path) for item in substantive)
+    return min(LEVELS[level].questions, in_code or len(substantive[:1]))
+
+
 def _items(change: Change, file: FileChange) -> list[Item]:
     hunks = change.hunks.get(file.path, [])
     texts = {side: split_lines(change.source(file.path, removed=side) or "") for side in (False, True)}
@@ -46,12 +56,17 @@ def _items(change: Change, file: FileChange) -> list[Item]:
     signs = {(edit.symbol, edit.mark[0]) for edit in file.edits if edit.defines}
     added, removed = ({symbol for symbol, sign in signs if sign == side} for side in "+-")
     whole = added ^ removed  # what is inside a definition that came or went is no change of its own
+    passages = _passages(hunks)
     groups: dict[tuple[str, Hunk | str | None], list[Edit]] = {}
     for edit in file.edits:
         parts = edit.symbol.split(".")
         outer = (".".join(parts[:depth]) for depth in range(1, len(parts)))
         symbol = next((name for name in outer if name in whole), edit.symbol)
-        run = None if symbol else _IMPORTS if _IMPORT.match(text_of(edit)) else _hunk_of(edit, hunks)
+        run: Hunk | str | None = _hunk_of(edit, hunks)
+        if symbol:
+            run = None if symbol in whole else passages.get(_hunk_of(edit, hunks))
+        elif _IMPORT.match(text_of(edit)):
+            run = _IMPORTS
         groups.setdefault((symbol, run), []).append(edit)
 
     items = []
@@ -62,6 +77,14 @@ def _items(change: Change, file: FileChange) -> list[Item]:
         does = "changes a file that is past the size limit" if file.oversized else does
         items.append(item._replace(does=does, reason=_IMPORTS if run == _IMPORTS else ""))
     return sorted(items, key=lambda item: item.line)
+
+
+def _passages(hunks: Sequence[Hunk]) -> dict[Hunk | None, Hunk]:
+    """For each hunk, the first of the run of nearby ones that it belongs to."""
+    first: dict[Hunk | None, Hunk] = {}
+    for before, hunk in zip([None, *hunks], hunks, strict=False):
+        first[hunk] = first[before] if before and hunk.added.start - before.added.stop <= _NEARBY else hunk
+    return first
 
 
 def _placed(file: FileChange, edits: Sequence[Edit], hunks: Sequence[Hunk], last_line: int) -> Item:

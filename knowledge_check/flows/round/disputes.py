@@ -16,6 +16,7 @@ from knowledge_check.quiz.round import cards
 from knowledge_check.quiz.round.progress import Progress
 from knowledge_check.quiz.round.round import Objection
 from knowledge_check.quiz.scoring import Dispute, Grade, Sheet, grade_alone
+from knowledge_check.text.escaping import one_line
 from knowledge_check.text.redaction import redact
 
 
@@ -32,9 +33,8 @@ def dispute(workspace: Workspace, number: int, reason: str) -> Step:
         if number <= len(attempts) and attempts[number - 1].grade.void:
             raise UsageError(f"Question {number} is void already. Run `knowledge-check gate next`.")
         held = held._replace(round=replace(held.round, objection=Objection(number, redact(reason))))
-        return hold(
-            workspace, held, f"Question {number} is disputed. Nothing is graded until that is settled."
-        )
+        prompt = one_line(progress.shown(number).prompt)
+        return hold(workspace, held, f"Disputed: {prompt}\nNothing is graded until that is settled.")
 
 
 def rule(workspace: Workspace, ruling: str, why: str) -> Step:
@@ -83,7 +83,7 @@ def _rule_on_unanswered(workspace: Workspace, held: Held, void: Dispute, ruling:
     wording = Progress(held.round).wording
     assert wording
     if ruling == "stands":
-        return hold(workspace, held, f"The question stands. {void.reason}")
+        return hold(workspace, held, one_line(f"The question stands. {void.reason}"))
     if ruling != "void":
         raise UsageError("That question has no answer yet, so it either stands or is void. Rule again.")
     grade = Grade(wording.question, "", None, dispute=void)

@@ -17,6 +17,11 @@ from knowledge_check.quiz.round.progress import Progress
 from knowledge_check.quiz.round.receipt import verdict_on
 from knowledge_check.quiz.scoring import Sheet
 
+_PASSED = "Passed, so the commit hook will not ask about these lines again."
+_NOT_PASSED = (
+    "Not passed, so the batch's lines are still due. `knowledge-check` asks new questions about them."
+)
+
 
 def end_round(workspace: Workspace, held: Held) -> Step:
     """Call within a transaction."""
@@ -64,16 +69,13 @@ def end_batch(workspace: Workspace, batch: Batch) -> str:
     gate_of(workspace).save(Batch({"plan_waiting": batch.plan_waiting and not batch.waived}))
     streak = memory.streak(workspace.history)
     note = f"Streak: {streak}. " if streak else f"The streak of {before} is over. " if before else ""
-    return f"{note}The gate is locked."
+    return f"{note}The batch is over, and the gate is locked for the next one."
 
 
 def _close(workspace: Workspace, batch: Batch, sheet: Sheet) -> str:
     batch.cleared = sheet.result == "pass"
     batch.flawed |= any(grade.dispute and grade.dispute.outcome == "void" for grade in sheet.grades)
-    outcome = (
-        "Passed: the commit hook will not ask again." if batch.cleared else "These lines stay unchecked."
-    )
-    return f"{outcome}\n{end_batch(workspace, batch)}"
+    return f"{_PASSED if batch.cleared else _NOT_PASSED}\n{end_batch(workspace, batch)}"
 
 
 def _remember(workspace: Workspace, held: Held) -> Batch:

@@ -9,7 +9,7 @@ from knowledge_check.errors import UsageError
 from knowledge_check.flows.check import Check, current_work
 from knowledge_check.flows.round.authored import authored_round
 from knowledge_check.flows.round.batch import waiting_plan
-from knowledge_check.flows.round.changes import distinct_changes
+from knowledge_check.flows.round.changes import distinct_changes, fewest_questions
 from knowledge_check.flows.round.ending import drop_round, end_batch
 from knowledge_check.flows.round.playing import go_on
 from knowledge_check.flows.round.state import Held, Step, gate_of, held_round, hold
@@ -81,12 +81,12 @@ def close_gate(workspace: Workspace, draft: Draft | None) -> Step:
         drop_round(workspace)
         round_, batch = authored, gate.batch()
         if draft and substantive:
-            count = min(LEVELS[workspace.settings.difficulty].questions, len(substantive))
+            count = fewest_questions(items, workspace.settings.difficulty)
             items = _described(items, draft)
             round_ = _drafted(workspace, check, subject, draft, count, items)
         if not round_:
             batch.cleared &= not substantive
-            due = "Nothing was asked, so these lines stay unchecked.\n" if substantive else ""
+            due = "Nothing was asked, so the batch's lines are still due.\n" if substantive else ""
             return Step((cards.receipt(items, None), due + end_batch(workspace, batch)))
         batch.lock()
         gate.save(batch)

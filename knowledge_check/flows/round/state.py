@@ -26,6 +26,7 @@ class Step(NamedTuple):
     log: str | None = None
     result: str = ""
     blocked: bool = False
+    waived: bool = False  # closing will ask nothing
 
 
 def gate_of(workspace: Workspace) -> GateStore:

@@ -18,6 +18,12 @@ BOSS = "🐉"
 CHIP_WIDTH = 12
 BAR_CELLS = 12
 _PREVIEW_WIDTH = 100
+_RULINGS = {
+    "stands": "The key was checked again, and the grade stands.",
+    "accepted": "The dispute is upheld.",
+    "void": "The question does not count.",
+}
+_NOTES = {"partial": " (not at the first try)", "gap": " (missed)", "not quizzed": " (not graded)"}
 
 
 def banner(round_: Round, streak: int) -> str:
@@ -26,11 +32,13 @@ def banner(round_: Round, streak: int) -> str:
         "Knowledge check",
         "after the edits" if round_.closing else round_.work or "before the edits",
         round_.level,
-        plural(len(round_.slots) - len(bosses), "question"),
+        plural(len(round_.slots) - len(bosses), "question") + (f" + {len(bosses)} {BOSS}" if bosses else ""),
         f"streak {streak}" if streak else "",
     )
     stake = "" if round_.closing else " A miss restarts the round."
-    announced = (f"{BOSS} Boss: {one_line(name)}, missed twice in a row.{stake}" for name in bosses)
+    announced = (
+        f"{BOSS} Boss: {one_line(name)}, missed twice in a row, comes first.{stake}" for name in bosses
+    )
     return _lines(f"━━ {' · '.join(filter(None, facts))} ━━", one_line(round_.brief), *announced)
 
 
@@ -39,7 +47,8 @@ def chip(round_: Round, turn: Turn) -> str:
     if slot.boss:
         return f"{BOSS} {again or 'Boss'}"
     counted = [index for index, other in enumerate(round_.slots) if not other.boss]
-    label = again or (LADDERS[round_.work][slot.rung - 1].label if slot.rung else "Question")
+    plain = "Change" if round_.closing else "Question"
+    label = again or (LADDERS[round_.work][slot.rung - 1].label if slot.rung else plain)
     return f"{counted.index(turn.slot) + 1}/{len(counted)} {label}"[:CHIP_WIDTH]
 
 
@@ -66,9 +75,9 @@ def question_card(label: str, wording: Wording) -> str:
 
 def lesson(grade: Grade) -> str:
     question, dispute = grade.question, grade.dispute
-    ruling = f"Dispute: {dispute.outcome}. {one_line(dispute.reason)}".strip() if dispute else ""
-    if grade.void:
-        return _lines(ruling, "The question does not count.")
+    ruling = one_line(f"{_RULINGS[dispute.outcome]} {dispute.reason}") if dispute else ""
+    if dispute and dispute.outcome != "accepted":
+        return ruling
     verdicts: dict[float | None, str] = {
         1: f"{MARKS['understood']} Right: {grade.answer}",
         0.5: f"{MARKS['partial']} Partly right. Missing: {'; '.join(grade.missed)}",
@@ -86,7 +95,7 @@ def lesson(grade: Grade) -> str:
 
 def restart(progress: Progress) -> str:
     reasons = {
-        "round": f"{BOSS} The boss stands, so the round starts over.",
+        "round": f"{BOSS} The round begins again, and goes on once the boss is beaten.",
         "rung": "A further miss: this rung starts over.",
     }
     return reasons.get(progress.restarted, "")
@@ -96,9 +105,7 @@ def scorecard(progress: Progress, sheet: Sheet) -> str:
     rows = []
     for index, slot in enumerate(progress.round.slots):
         verdict = progress.verdict(index)
-        note = {"partial": " (not at the first try)", "gap": " (missed)", "not quizzed": " (not graded)"}.get(
-            verdict, ""
-        )
+        note = _NOTES.get(verdict, " (beaten)" if slot.boss else "")
         concept = next((grade.question.concept for grade in progress.grades(index)), slot.concept)
         rows.append(f"{MARKS[verdict]} {f'{BOSS} ' if slot.boss else ''}{one_line(concept)}{note}")
     full = round((sheet.score or 0) * BAR_CELLS / 100)

@@ -66,6 +66,13 @@ class Progress:
     def grades(self, slot: int) -> list[Grade]:
         return [attempt.grade for attempt in self.counted if attempt.slot == slot]
 
+    def shown(self, number: int) -> Question:
+        """An answered question, or else the next one."""
+        if number < self.number:
+            return self.round.attempts[number - 1].grade.question
+        assert self.turns[0].wording is not None
+        return self.round.wordings[self.turns[0].wording].question
+
     def original(self, slot: int) -> Question:
         """The question that a re-ask, or a void one's replacement, stands in for."""
         attempts = (*self.counted, *self.round.attempts)

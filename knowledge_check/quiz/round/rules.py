@@ -23,7 +23,9 @@ class Rung(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level((1, 2), 3, "one is plainly wrong", (5, 6), "one re-ask, then go on"),
+    "easy": Level(
+        (1, 2), 3, "one is plainly wrong", (5, 6), "one re-ask, with a follow-up if it is right, then go on"
+    ),
     "normal": Level((1, 2, 3), 4, "all plausible", (3, 4), "re-ask until right"),
     "hard": Level(
         (1, 2, 2, 3, 3),
