@@ -8,6 +8,7 @@ import sys
 import time
 
 from knowledge_check.agent import edits
+from knowledge_check.errors import Failure
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 def main(env: Mapping[str, str] = os.environ) -> int:
     try:
-        if reply := _reply(json.loads(sys.stdin.buffer.read()), env):
+        if reply := _reply(_payload(), env):
             print(json.dumps(reply), flush=True)
     except Exception as error:
         from knowledge_check.agent.trace import leave_trace
@@ -26,9 +27,17 @@ def main(env: Mapping[str, str] = os.environ) -> int:
     return 0
 
 
-def _reply(payload: Any, env: Mapping[str, str]) -> dict[str, Any] | None:
+def _payload() -> dict[str, Any]:
+    try:
+        payload = json.loads(sys.stdin.buffer.read())
+    except ValueError as error:
+        raise Failure(f"the hook's payload is not JSON ({error})") from None
     if not isinstance(payload, dict) or not (payload.get("hook_event_name") or payload.get("tool_name")):
-        raise ValueError("the payload names no hook event")
+        raise Failure("the hook's payload names no event")
+    return payload
+
+
+def _reply(payload: dict[str, Any], env: Mapping[str, str]) -> dict[str, Any] | None:
     event = payload.get("hook_event_name", "PreToolUse")
     if event == "PreToolUse" and payload["tool_name"] in edits.TOOLS:
         reason = edits.objection(payload, env, time.time())
