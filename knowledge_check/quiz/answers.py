@@ -28,10 +28,12 @@ def is_dont_know(answer: str) -> bool:
 def read_choice(question: Question, answer: str) -> int | None:
     """The option meant by `b`, `(B)`, `**B.**`, `B) its text` or its text alone."""
     options = [_plain(option) for option in question.options]
-    lettered = re.fullmatch(r"[\s*_`(\[]*([A-Za-z])(?:[\s*_`)\].:-]+(.*))?", answer, re.DOTALL)
+    lettered = re.fullmatch(r"[\s*_`(\[]*([A-Za-z])([\s*_`)\].:-].*)?", answer, re.DOTALL)
     index = LETTERS[: len(options)].find(lettered[1].upper()) if lettered else -1
-    if lettered and index >= 0 and _plain(lettered[2] or "") in ("", options[index]):
-        return index
+    if lettered and index >= 0:
+        punctuation = _plain(lettered[2] or "").removesuffix(options[index])
+        if not punctuation.strip(" *_)].:-"):
+            return index
     return options.index(_plain(answer)) if options.count(_plain(answer)) == 1 else None
 
 

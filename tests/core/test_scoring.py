@@ -61,3 +61,8 @@ def test_only_quoted_concepts_count(credits, points):
 def test_the_pass_mark_applies_to_graded_points(points, mark, score, result):
     sheet = Sheet(tuple(Grade(CHOICE, "", value) for value in points), mark)
     assert (sheet.score, sheet.result) == (score, result)
+
+
+@pytest.mark.parametrize("typed", ["A) -1", "a. `-1`", "-1"])
+def test_an_option_may_start_with_punctuation(typed):
+    assert grade_alone(read_question({**choice(0), "options": ["-1", "1", "0"]}), typed).points == 1
