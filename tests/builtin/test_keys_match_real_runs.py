@@ -104,9 +104,19 @@ class Checker:
                 assert happens(option, events, given) in (None, index == question.answer), (given, option)
 
     def shift(self, name, question, runs):
-        mark = ["at", self.ids[int(re.search(r"on line (\d+)\?", question.prompt)[1])]]
+        if question.prompt.endswith("instead?"):
+            is_now = "Before the change" in question.prompt
+            statement = re.search(r"on to (.+)\. What", question.prompt)[1]
+            assert all(happens(statement, old if is_now else new, given) for given, new, old in runs)
+            self.outcome(name, question, [(given, new if is_now else old, None) for given, new, old in runs])
+            return
+        mark = ["at", self.ids[int(re.search(r"line (\d+)(\?|, which)", question.prompt)[1])]]
+        skips = "Does it skip" in question.prompt
         for given, events, old in runs:
-            assert ANSWERS[mark in old, mark in events] == question.options[question.answer], given
+            assert (
+                ANSWERS[(mark in old) != skips, (mark in events) != skips]
+                == question.options[question.answer]
+            ), given
 
     def value(self, name, question, runs):
         kind = "return" if question.prompt.endswith("return?") else "set"

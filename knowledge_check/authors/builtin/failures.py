@@ -11,6 +11,10 @@ from knowledge_check.syntax.functions import last_name
 from knowledge_check.syntax.steps import Step
 
 _SAFE = r"(?i)^(append|push|add|get|set|join|format|strip|trim|len|str|list|dict|keys|values|items|is_?\w+)$"
+_RISKY = (
+    r"(?i)read|write|open|load|parse|fetch|send|call|exec|run|request|connect|query|save|commit|decode|stat"
+    r"|post|create|delete|update|invoke|receive|valid|import|spawn|^(int|float)$"
+)
 
 
 def guarded_calls(steps: Sequence[Step], unit: Unit) -> dict[str, list[str]]:
@@ -19,8 +23,9 @@ def guarded_calls(steps: Sequence[Step], unit: Unit) -> dict[str, list[str]]:
     flow = unit.setting.flow
     for attempt in (step for top in steps for step in top.walk() if step.kind == "try"):
         calls = list(fallible_calls(attempt.parts[0]))
+        likely = [call for call in calls if len(calls) == 1 or is_risky(call)]
         types = [(handler.name.split() or [""])[0] for handler in attempt.parts[3:]]
-        if not calls or not all(re.fullmatch(r"[\w.:]*", name) for name in types):
+        if not likely or not all(re.fullmatch(r"[\w.:]*", name) for name in types):
             continue
         if len(calls) > 1 and any(types) and unit.path.endswith(".java"):
             continue  # only some calls can throw a checked exception
@@ -28,8 +33,13 @@ def guarded_calls(steps: Sequence[Step], unit: Unit) -> dict[str, list[str]]:
             name and name not in flow.catch_all for name in types
         )
         types = [name or flow.stray for name in types[:3]] + [flow.stray] * bool(is_narrow)
-        failing.setdefault(calls[0].text, list(dict.fromkeys(types)) or [flow.stray])
+        failing.setdefault(likely[0].text, list(dict.fromkeys(types)) or [flow.stray])
     return failing
+
+
+def is_risky(call: Step) -> bool:
+    """By its name, it reaches outside the program or reads untrusted input."""
+    return bool(re.search(_RISKY, last_name(call.name)))
 
 
 def fallible_calls(step: Step) -> Iterator[Step]:

@@ -10,7 +10,7 @@ from knowledge_check.change.change import Change, FileChange
 
 MOST_LINES = 5000
 
-_TOKEN = re.compile(r"""[A-Za-z_$#@][\w$]*|"[^"]*"|'[^']*'|\S""")
+_TOKEN = re.compile(r"""(?<![0-9])\.[a-z_0-9]\w*|[A-Za-z_$#@][\w$]*|"[^"]*"|'[^']*'|\S""")
 _FRAME = frozenset({"}", "{", "else", "if", "elif", "elsif", "(", ")", ";", ":", ","})
 
 
@@ -33,8 +33,9 @@ class Removed:
         return any(_is_renamed(tokens, old) for old in self._by_length[len(tokens)][:200])
 
     def has_expression(self, text: str) -> bool:
+        """Only a long one counts: `x > 0` is in any code."""
         plain = "".join(text.split())
-        return len(plain) > 10 and plain in self._text
+        return len(plain) > 9 and plain in self._text
 
 
 def _tokens(row: str) -> tuple[str, ...]:
@@ -43,5 +44,5 @@ def _tokens(row: str) -> tuple[str, ...]:
 
 def _is_renamed(new: tuple[str, ...], old: tuple[str, ...]) -> bool:
     swaps = {pair for pair in zip(new, old, strict=True) if pair[0] != pair[1]}
-    is_name = all(re.fullmatch(r"[a-z_]\w*", token) for pair in swaps for token in pair)
-    return not swaps or (len(swaps) == 1 and is_name and len(new) > 4)
+    is_name = all(re.fullmatch(r"[a-z_]\w*|\.\w+", token) for pair in swaps for token in pair)
+    return not swaps or (is_name and len(swaps) <= (len(new) > 3) + (len(new) > 10))

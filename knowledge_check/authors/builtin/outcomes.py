@@ -16,7 +16,7 @@ from knowledge_check.authors.builtin.tracing.machine import Event, Trace
 from knowledge_check.authors.builtin.tracing.memory import Held
 from knowledge_check.authors.builtin.tracing.stretches import decides
 from knowledge_check.syntax.functions import last_name
-from knowledge_check.syntax.steps import Step, mentions
+from knowledge_check.syntax.steps import Step, is_path, mentions
 
 
 class Outcome(NamedTuple):
@@ -81,7 +81,10 @@ class Outcomes:
         if flow.raises and "raise" not in kinds and key.kind != "onward" and (raises or is_amiss):
             found.append(Outcome(f"{flow.raises} an error", "raise"))
         found += [self._outcome(event) for event in events if wording.is_error(event, flow)][:1]
-        if "return" not in kinds and (flow.falsy != "false" or not events):
+        found += [self._outcome(event) for event in events if key.kind == "return"][-2:]
+        if key.kind == "return" and events and flow.falsy != "false" and flow.raises:
+            found.append(Outcome(f"returns `{flow.words[2]}`", "return"))
+        if key.kind == "raise" and "return" not in kinds and (flow.falsy != "false" or not events):
             found.append(Outcome(f"returns `{flow.words[2]}`" if events else "returns early", "return"))
         unique = {item.phrase: item for item in found if item.phrase}
         return [item for item in unique.values() if item.phrase not in self._shared]
@@ -118,7 +121,7 @@ class Outcomes:
         if shown := next(filter(None, map(wording.statement, after[:1])), ""):
             return f"to {shown}"
         endings = {"function": "to its end", "pass": "to the end of this pass"}
-        return "with the code below" if after else endings.get(stretch.place.ends, "with the code below")
+        return "below" if after else endings.get(stretch.place.ends, "below")
 
     def _telling(self, path: Trace) -> Outcome | None:
         """An early exit, or else the first of the actions that fewest other paths share."""
@@ -128,7 +131,8 @@ class Outcomes:
         own = [item for item in actions if not self._is_unconditional(item)]
         if own:
             return min(own, key=lambda item: self._shared[item.phrase])
-        unnamed = (event for event in path.events if event.step not in self._scene.stretch.steps)
+        plain = [step for step in self._scene.stretch.steps if not decides(step)]
+        unnamed = (event for event in path.events if event.step not in plain)
         if any(not wording.is_logging(event.step.name) for event in unnamed):
             return None
         return None if path.exit else Outcome(f"goes straight on {self._onward}", "onward")
@@ -173,10 +177,12 @@ class Outcomes:
             if is_last or item.kind == "continue":
                 return is_last
         events = [as_written(step) for step in self._later if step.kind == item.kind]
-        is_null = item.phrase in (f"returns `{scene.flow.words[2]}`", "returns `undefined`")
-        return (is_null and not events) or any(
-            wording.may_coincide(self._outcome(event).phrase, item.phrase) for event in events
-        )
+        if item.phrase.endswith(" an error") and item.kind == "raise":
+            return bool(events)
+        is_word = item.phrase in (f"returns `{word}`" for word in (*scene.flow.words, "undefined"))
+        if is_word and (not events or any(event.held and not event.held.constant for event in events)):
+            return True
+        return any(wording.may_coincide(self._outcome(event).phrase, item.phrase) for event in events)
 
     def _same_exit(self, item: Outcome, left: Event) -> bool:
         flow, kind = self._scene.flow, left.step.kind
@@ -190,6 +196,8 @@ class Outcomes:
         if item.kind == kind == "return":
             phrases = [item.phrase, wording.action(left, flow)]
             blanks = (f"returns `{flow.words[2]}`", "returns `undefined`")
+            if left.held and not left.held.constant and not item.event and item.phrase in blanks:
+                return is_path(left.held.text) or ".get(" in left.held.text  # it may be null
             is_vague = "returns an error" in phrases and all(re.search("(?i)err|fail", p) for p in phrases)
             return is_vague or "returns early" in phrases or all(phrase in blanks for phrase in phrases)
         return False

@@ -62,10 +62,22 @@ class Unit(NamedTuple):
         quotes = ((self.now.rows[line - 1].strip(), line) for line in lines)
         return tuple(Evidence(self.path, quote[:200], line) for quote, line in quotes if len(quote) > 4)
 
+    def had(self, *steps: Step) -> bool:
+        """Whether the function held all of these already, wherever they were."""
+        old = self.before.body.text.replace(" ", "") if self.before else ""
+        return all(step.text.replace(" ", "") in old or not self.is_new(step) for step in steps)
+
     def is_new(self, step: Step) -> bool:
         if self.fresh.isdisjoint(step.lines):
             return False
-        return step.kind not in ("compare", "call", "term") or not self.removed.has_expression(step.text)
+        return step.kind in (
+            "if",
+            "switch",
+            "try",
+            "block",
+            "loop",
+            "handler",
+        ) or not self.removed.has_expression(step.text)
 
 
 class _Found(NamedTuple):

@@ -67,7 +67,7 @@ def statement(step: Step) -> str:
     step = step.parts[0] if step.kind == "propagate" else step
     is_plain = step.kind in ("call", "assign", "return") and not decides(step) and not is_logging(step.name)
     shown = brief(step.text.rstrip(";"), 40) if is_plain else ""
-    return shown and code(shown)
+    return code(shown) if shown and '"…"' not in shown else ""
 
 
 def infinitive(phrase: str) -> str:
@@ -99,7 +99,11 @@ def action(event: Event, flow: Flow) -> str:
     if step.kind == "raise" and (held or step.text.rstrip(";") in ("raise", "throw")):
         return ESCAPES
     if step.kind == "raise":
-        return f"{flow.raises} {code(step.name)}" if step.name else f"{flow.raises} an error"
+        return (
+            f"{flow.raises} {code(step.name)}"
+            if step.name not in ("", "Error")
+            else f"{flow.raises} an error"
+        )
     if step.kind == "return":
         if is_error(event, flow):
             return "returns an error"
@@ -162,6 +166,8 @@ def _fact(behaviour: Behaviour, subject: Subject, value: Value) -> str:
     state = _state(behaviour, subject, value)
     if not name or not state or "`" in value.text:
         return ""
+    if subject.form == "part" and (origin := brief(subject.origin, 36)):
+        return f"{code(name)}, from {code(origin)}, is {state}"
     is_call = subject.form == "result" and value.text and not facts.is_size(subject)
     return f"{code(name)} {'returns' if is_call else 'is'} {state}"
 

@@ -10,12 +10,16 @@ from knowledge_check.authors.builtin.distractors import stems
 from knowledge_check.authors.builtin.outcomes import Outcome
 from knowledge_check.authors.builtin.scene import Scene
 from knowledge_check.authors.builtin.tracing import facts
-from knowledge_check.authors.builtin.tracing.facts import Facts
+from knowledge_check.authors.builtin.tracing.facts import Facts, Subject
 from knowledge_check.authors.builtin.tracing.machine import Trace
 from knowledge_check.syntax.steps import Step
 
 _ASKS_YES_OR_NO = r"(?i)^_*(is|has|can|try)[_a-z]|\?$"
-_ROUTINE = r"(?i)alloc|strdup|\b(verbose|debug|quiet|json|dry_?run)\b"
+_LIMIT = (
+    r"(?i)max(?!_?u?int)|min(?!_?int)|limit|time|ttl|age\b|after|before|expir|thresh|retr|quota|budget"
+    r"|price|amount|total"
+)
+_ROUTINE = r"(?i)`([ijk]|idx|index|pos|offset)\b|alloc|strdup|\b(verbose|debug|quiet|json|dry_?run)\b"
 
 
 def of_scenario(scene: Scene, supposed: Facts, tested: Sequence[Step]) -> float:
@@ -41,22 +45,35 @@ def of_scenario(scene: Scene, supposed: Facts, tested: Sequence[Step]) -> float:
 def of_outcome(scene: Scene, path: Trace, supposed: Facts, key: Outcome, lost: Outcome | None) -> float:
     tested = scene.turning_points(path, supposed)
     worth = 2 + of_scenario(scene, supposed, tested)
+    worth -= 1.5 * scene.unit.had(*(test for test, _ in path.decisions[-1:]), *tested[-1:], *key.steps)
     is_error = bool(re.search("(?i)err|fail", key.phrase)) or key.kind == "raise"
     if lost:  # which of two complaints comes first hardly matters
+        worth -= 1.0 * (not scene.unit.is_new(tested[-1]))
         worth += -0.8 if _head(key) == _head(lost) or key.kind == lost.kind == "raise" else 0.7
     if any(facts.is_failure(*fact) for fact in supposed.items()):
         is_expected = (is_error and not scene.flow.raises) or re.search(_ASKS_YES_OR_NO, scene.unit.name)
         return worth + (-1.5 if is_expected else 0.3 if is_error else 1.0)
+    # A plain fallback, such as `items or []`, says all that there is to say about itself.
+    is_inline = key.kind == "assign" and tested[-1].line in key.steps[0].lines
+    is_zero = any(value.text in ("0", '""') for value in supposed.values())
     is_ordinary = key.kind == "onward" or not any(truth for _, truth in path.decisions[-1:])
-    is_null_check = len(supposed) == 1 and is_error and all(map(facts.is_absent, supposed.values()))
+    is_bare_guard = len(supposed) == 1 and any(facts.is_amiss(*fact) for fact in supposed.items())
     return (
         worth
-        - 0.6 * is_ordinary
-        - 0.5 * is_null_check
-        - 0.6 * (bool(tested) and not scene.unit.is_new(tested[-1]))
+        - 1.0 * (is_ordinary and not is_inline)
+        - 0.3 * (key.kind == "onward")
+        - 1.0 * (is_inline and len(supposed) == 1 and not is_zero)
+        - 0.5 * (is_bare_guard and not scene.unit.before and (is_error or scene.stretch.is_entry))
+        - 0.8 * (not scene.unit.is_new(tested[-1]))
         - 0.3 * ("…" in key.phrase)
-        - {"assign": 0.2, "bind": 0.8, "goto": 0.6, "stop": 0.3}.get(key.kind, 0)
+        - 1.2 * bool(re.fullmatch(r"returns `(err|r|rc|ret)`", key.phrase))
+        - {"assign": 0.2, "bind": 0.8, "goto": 0.6, "break": 0.3}.get(key.kind, 0)
     )
+
+
+def of_limit(subject: Subject) -> float:
+    """A named limit is a rule; a bounds check is plumbing."""
+    return 0.0 if re.search(_LIMIT, subject.name + " " + subject.other) else -1.5
 
 
 def giveaway(prompt: str, key: str, wrong: Sequence[str]) -> float:

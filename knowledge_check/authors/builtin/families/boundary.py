@@ -98,4 +98,6 @@ def _comparison(
         family="boundary",
         excerpt=scene.signature,
     )
-    yield scene.candidate(question, 2.2 + worth.of_scenario(scene, others, tested), tested)
+    yield scene.candidate(
+        question, 2.2 + worth.of_scenario(scene, others, tested) + worth.of_limit(subject), tested
+    )

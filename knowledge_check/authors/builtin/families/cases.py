@@ -74,5 +74,6 @@ def _question(
         )
         is_mixed = len({value == facts.SET for value in right.values()}) > 1
         value = 1.6 + 0.3 * is_mixed - 0.3 * (not happens) + worth.of_scenario(scene, supposed, tested)
-        value -= 0.6 * (target.kind == "assign") + 0.3 * ("…" in target.phrase)
+        value -= 1.5 * scene.unit.had(*tested, *target.steps) + 0.3 * (not scene.unit.before)
+        value -= 0.4 * (target.kind == "assign") + 0.3 * ("…" in target.phrase)
         yield scene.candidate(question, value + 0.8 * (not any(map(scene.unit.is_new, tested))), tested)

@@ -25,7 +25,12 @@ def default_questions(unit: Unit) -> Iterator[Candidate]:
         is_old = re.search(
             rf"{re.escape(default.subject.removesuffix('…)'))}[^\n]*{re.escape(default.text)}", before
         )
-        if subject and subjects.count(default.subject) == 1 and not is_old and _is_worth_typing(default):
+        if (
+            subject
+            and subjects.count(default.subject) == 1
+            and not is_old
+            and _is_worth_typing(unit, default)
+        ):
             prompt, accept, explanation = _wording(unit, default, code(subject))
             question = Question(
                 "short",
@@ -37,13 +42,16 @@ def default_questions(unit: Unit) -> Iterator[Candidate]:
                 accept=accept,
                 family="default",
             )
-            worth = 2.2 + 0.4 * (default.value.type == "number") + 0.4 * bool(unit.before)
+            is_setting = re.search(r"(?i)env|config|setting|option|timeout|retr|ttl", default.subject)
+            worth = 0.8 + 0.7 * bool(is_setting) + 0.7 * (bool(unit.before) and default.kind == "parameter")
             yield Candidate(question, worth, f"{unit.path}:{unit.name}", frozenset({default.line}))
 
 
-def _is_worth_typing(default: Default) -> bool:
+def _is_worth_typing(unit: Unit, default: Default) -> bool:
     """Null, empty and zero are what anyone would guess."""
     kind, value = default.value
+    if unit.is_callback and default.kind == "parameter":
+        return False
     return kind in ("number", "string") and bool(value) and bool(re.fullmatch(r"[\w./:+-]{1,24}", str(value)))
 
 
@@ -68,7 +76,8 @@ def _wording(unit: Unit, default: Default, subject: str) -> tuple[str, tuple[str
     if default.kind == "or" and default.value.type == "number":
         prompt = f"In {place}, suppose {subject} is `0`. What value does that line use for it?"
         return prompt, accept, f"Zero is falsy, so line {default.line} takes it for missing and uses {value}."
-    prompt = f"In {place}, suppose {subject} is {code(unit.setting.flow.words[2])}. What is used instead?"
+    missing = "undefined" if unit.setting.flow.has_undefined else unit.setting.flow.words[2]
+    prompt = f"In {place}, suppose {subject} is {code(missing)}. What is used instead?"
     return (
         prompt,
         accept,

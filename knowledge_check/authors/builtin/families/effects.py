@@ -26,6 +26,7 @@ _WRITES = (
     "start stop kill register unregister upload post persist enqueue dispatch mkdir "
     "cleanup shutdown invalidate connect disconnect execute destroy restore"
 )
+_LASTING = r"(?i)commit|charge|send|save|publish|delete|insert|debit|credit|record|upload|enqueue"
 _ASKS = "is has can should get check new needs"
 
 
@@ -47,7 +48,8 @@ def _writes(step: Step) -> Iterator[Step]:
     if step.kind == "call":
         words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+", last_name(step.name))]
         is_write = set(words).intersection(_WRITES.split()) and set(words).isdisjoint(_ASKS.split())
-        if is_write and not wording.is_logging(step.name):
+        is_class = step.name[:1].isupper() and len(words) > 2 and "." not in step.name
+        if is_write and not is_class and not wording.is_logging(step.name):
             yield step
     elif step.kind not in ("loop", "branches"):
         for part in step.parts:
@@ -83,7 +85,7 @@ def _questions(scene: Scene, one: Step, other: Step) -> Iterator[Candidate]:
             continue  # a jump does not end the function, so either call may yet be made
         if (
             not (failed or gives_up)
-            or failed & {one.text, other.text}
+            or {one.text, other.text} & {subject.origin for subject in supposed}
             or not (premise := scene.premise(supposed))
         ):
             continue
@@ -122,11 +124,12 @@ def _questions(scene: Scene, one: Step, other: Step) -> Iterator[Candidate]:
             family="effects",
             excerpt=scene.signature,
         )
+        # Order alone is trivia, unless a handler is involved or something lasting is left half done.
+        is_half_done = made[0] != made[1] and re.search(_LASTING, (one if made[0] else other).name)
+        matters = failed and (
+            path.handlers or is_half_done or any(s.kind == "try" for s in scene.stretch.steps)
+        )
         value = (
-            1.0
-            + 0.8 * bool(failed)
-            + worth.of_scenario(scene, supposed, tested)
-            + 0.6 * any(made)
-            + scene.rng.random() / 2
+            (2.0 if matters else 0.2) + worth.of_scenario(scene, supposed, tested) + scene.rng.random() / 2
         )
         yield scene.candidate(question, value, [*tested, one, other])

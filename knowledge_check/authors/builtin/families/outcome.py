@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from knowledge_check.authors.builtin import wording, worth
+from knowledge_check.authors.builtin.options import options
 from knowledge_check.authors.builtin.outcomes import Outcome, Outcomes
 from knowledge_check.authors.builtin.scene import Candidate, Scene
 from knowledge_check.authors.builtin.tracing import facts
@@ -60,7 +61,6 @@ def _question(
     if not real or (lost and lost.phrase not in {item.phrase for item in real}):
         return
     scene.rng.shuffle(real)
-    real.sort(key=lambda item: not lost or item.phrase != lost.phrase)
     failure = any(facts.is_failure(*fact) for fact in supposed.items())
     point = next((step for step in reversed(tested) if step in changed), tested[-1])
     contrast = _contrast(scene, outcomes, supposed, key, lost)
@@ -76,18 +76,14 @@ def _question(
     )
     value = worth.of_outcome(scene, path, supposed, key, lost)
     is_amiss = any(facts.is_amiss(*fact) for fact in supposed.items())
-    may_invent = len(real) < 2 and (is_amiss or not outcomes.by_action)
-    invented = outcomes.alternatives(key, is_amiss) if may_invent else []
-    wrong = _distinct(real + outcomes.ruled_out(supposed, invented)[:2])
-    # "Carries on" is seldom the key, so a guesser gains by passing over it: offer it only where needed.
-    leaving = [item for item in wrong if item.kind != "onward"]
-    wrong = leaving[:3] if len(leaving) > 1 and len(real) > 2 else wrong[:3]
+    may_invent = not outcomes.by_action or (is_amiss and key.kind != "onward" and len(real) < 2)
+    invented = outcomes.ruled_out(supposed, outcomes.alternatives(key, is_amiss)) if may_invent else []
+    offered = options(key, real, invented, scene.rng, lost)
     if len(real) < 2 and (typed := _typed(question, premise, path, key, supposed)):
         yield scene.candidate(typed, value, tested)
-    elif len(wrong) > 1:
-        options = tuple(wording.sentence(item.phrase) for item in (key, *wrong))
-        value -= worth.giveaway(premise, options[0], options[1:])
-        yield scene.candidate(replace(question, options=options), value, tested)
+    elif offered:
+        value -= worth.giveaway(premise, offered[0], offered[1:])
+        yield scene.candidate(replace(question, options=offered), value, tested)
 
 
 def _topic(scene: Scene, path: Trace, key: Outcome) -> str:
@@ -96,14 +92,6 @@ def _topic(scene: Scene, path: Trace, key: Outcome) -> str:
     if key.kind == "assign":
         return "data-flow"
     return "edge-cases" if any(truth for _, truth in path.decisions) else "patterns"
-
-
-def _distinct(items: list[Outcome]) -> list[Outcome]:
-    return [
-        a
-        for at, a in enumerate(items)
-        if not any(wording.may_coincide(a.phrase, b.phrase) for b in items[:at])
-    ]
 
 
 def _typed(question: Question, premise: str, path: Trace, key: Outcome, supposed: Facts) -> Question | None:

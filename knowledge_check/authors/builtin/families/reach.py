@@ -108,7 +108,7 @@ def _callers(material: Material, unit: Unit, near: Surroundings, rng: random.Ran
     span = range(caller.function.first_line, caller.function.last_line + 1)
     line = _call_line(unit, caller, rows)
     taken = {unit.name, *(other.function.name for other in (*near.callers, *near.tests))}
-    sampled = range(max(span[0] - NEIGHBOURHOOD, 1), span[-1] + NEIGHBOURHOOD, 6)
+    sampled = range(max(span[0] - NEIGHBOURHOOD, 1), span[-1] + NEIGHBOURHOOD, 3)
     pool = [
         code(function.name)
         for function in functions_in(caller.path, text, sampled)

@@ -2,40 +2,42 @@
 
 from __future__ import annotations
 
-import difflib
 import random
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from knowledge_check.authors.builtin import wording, worth
-from knowledge_check.authors.builtin.failures import guarded_calls
-from knowledge_check.authors.builtin.outcomes import as_written
+from knowledge_check.authors.builtin.failures import guarded_calls, is_risky
+from knowledge_check.authors.builtin.options import options
+from knowledge_check.authors.builtin.outcomes import Outcomes, as_written
+from knowledge_check.authors.builtin.pairing import anchors, paired
 from knowledge_check.authors.builtin.scene import Candidate, Scene
-from knowledge_check.authors.builtin.tracing import facts, stretches
+from knowledge_check.authors.builtin.tracing import facts
 from knowledge_check.authors.builtin.tracing.behaviour import Behaviour, Budget, explore
 from knowledge_check.authors.builtin.tracing.facts import Facts, Subject, Value
 from knowledge_check.authors.builtin.tracing.machine import Event, Trace
-from knowledge_check.authors.builtin.tracing.stretches import Place, Stretch
+from knowledge_check.authors.builtin.tracing.stretches import Stretch
 from knowledge_check.authors.builtin.units import Unit, Version
 from knowledge_check.quiz.question import Evidence, Excerpt, Question
 from knowledge_check.syntax.functions import last_name
-from knowledge_check.syntax.steps import EXITS, Step
+from knowledge_check.syntax.steps import Step
 
 Answer = Callable[[Facts], tuple[bool, bool] | None]
 
-# Whether it ran before, and whether it runs now.
+_RESULTS = [(True, True), (True, False), (False, True)]  # whether it ran before, and whether it runs now
 ANSWERS = {
     (True, True): "Yes, as it did before the change",
     (True, False): "No, but it did before the change",
-    (False, True): "Yes, but not before the change",
+    (False, True): "Yes; it didn't before the change",
+    (False, False): "No, nor did it before the change",
 }
 
 
 def shift_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[Candidate]:
     if not (before := unit.before):
         return
-    for old, new in _paired(unit, before):
+    for old, new in paired(unit, before):
         setting = unit.setting._replace(failing=guarded_calls([*old.steps, *new.steps], unit))
         (old_paths, new_paths), tests = explore([old.steps, new.steps], setting, budget)
         was = Behaviour(before.body, old, setting, old_paths, tests)
@@ -45,88 +47,8 @@ def shift_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[
         )
         # Where each version tests something that the other does not, one may be the other renamed.
         if new_paths and (asked_then <= asked_now or asked_now <= asked_then):
-            for then, now in _anchors(unit, before, old, new):
+            for then, now in anchors(unit, before, old, new):
                 yield from _about(scene, was, before, then, now)
-
-
-def _paired(unit: Unit, before: Version) -> Iterator[tuple[Stretch, Stretch]]:
-    """Stretches that start at the same point in both versions, just above a difference."""
-    old_places = {place.block: place for place in stretches.places(before.body, before.body.lines)}
-    new_places = {place.block: place for place in stretches.places(unit.now.body, unit.now.body.lines)}
-    pending = [(before.body, unit.now.body)]
-    for old, new in pending:
-        then, now = ([_plain(step) for step in block.parts] for block in (old, new))
-        for tag, i, i_end, j, j_end in difflib.SequenceMatcher(None, then, now, autojunk=False).get_opcodes():
-            if tag == "equal":
-                continue
-            pending += _inner_pairs(old.parts[i:i_end], new.parts[j:j_end])
-            is_unsettled = any(
-                not unit.now.changed.isdisjoint(step.lines) for step in new.parts[j:j_end]
-            ) or any(not before.changed.isdisjoint(step.lines) for step in old.parts[i:i_end])
-            if old in old_places and new in new_places and is_unsettled:
-                yield from _from_here(old_places[old], new_places[new], (i, i_end), (j, j_end))
-
-
-def _from_here(
-    old: Place, new: Place, was: tuple[int, int], now: tuple[int, int]
-) -> Iterator[tuple[Stretch, Stretch]]:
-    if was[0] >= len(old.block.parts) or now[0] >= len(new.block.parts):
-        return
-    then, later = (
-        stretches.around(place, start, end - 1) for place, (start, end) in ((old, was), (new, now))
-    )
-    back = min(max(was[0] - then.start, now[0] - later.start), was[0], now[0])
-    lead = ([_plain(s) for s in p.block.parts[at[0] - back : at[0]]] for p, at in ((old, was), (new, now)))
-    back = back if next(lead) == next(lead) else 0
-    pair = then._replace(start=was[0] - back), later._replace(start=now[0] - back)
-    if all(item.steps and len(item.lines) <= stretches.MOST_LINES for item in pair):
-        yield pair
-
-
-def _inner_pairs(old: tuple[Step, ...], new: tuple[Step, ...]) -> Iterator[tuple[Step, Step]]:
-    """The bodies of statements whose headings stayed the same."""
-    for then in old:
-        same = [now for now in new if _heading(now) == _heading(then) and len(now.parts) == len(then.parts)]
-        if len(same) == 1 and _heading(then):
-            for pair in (
-                zip(then.parts, same[0].parts, strict=True) if then.kind != "block" else [(then, same[0])]
-            ):
-                if pair[0].kind == pair[1].kind == "block":
-                    yield pair
-                elif _plain(pair[0]) != _plain(pair[1]) or pair[0].kind == "if":
-                    yield from _inner_pairs(pair[:1], pair[1:])
-
-
-def _heading(step: Step) -> str:
-    if step.kind == "if":
-        return f"if {_plain(step.parts[0])}"
-    return (
-        f"{step.kind} {step.name}"
-        if step.kind in ("loop", "try", "handler", "switch", "block", "branches")
-        else ""
-    )
-
-
-def _plain(step: Step) -> str:
-    return step.text.replace(" ", "")
-
-
-def _anchors(unit: Unit, before: Version, old: Stretch, new: Stretch) -> Iterator[tuple[Step, Step]]:
-    """Statements that occur once in each version of the function."""
-    counts = Counter(_plain(s) for body in (before.body, unit.now.body) for s in _statements(body.walk()))
-    then = {_plain(s): s for s in _statements(step for top in old.steps for step in top.walk())}
-    for now in _statements(step for top in new.steps for step in top.walk()):
-        if counts[_plain(now)] == 2 and _plain(now) in then:
-            yield then[_plain(now)], now
-
-
-def _statements(steps: Iterator[Step]) -> Iterator[Step]:
-    for step in steps:
-        if step.kind == "block":
-            for part in step.parts:
-                part = part.parts[0] if part.kind == "propagate" else part
-                if part.kind in ("call", "assign") or part.kind in EXITS - {"leave"}:
-                    yield part
 
 
 def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step) -> Iterator[Candidate]:
@@ -150,26 +72,77 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
             continue
         tested = scene.turning_points(path, supposed)
         old_tested = scene.turning_points(old_path, supposed)
+        # Most changes add guards, so asked one way only, most keys would be the same.
+        skips = scene.rng.random() < 0.5
+        asked = (
+            f"skip line {now.line}, which {does}"
+            if skips
+            else f"{wording.infinitive(does)} on line {now.line}"
+        )
+        offered = [ANSWERS[ran != skips, runs != skips] for ran, runs in _RESULTS]
         question = Question(
             "choice",
             "error-handling" if wording.is_error(as_written(now), scene.flow) else "edge-cases",
             f"{scene.unit.title}: when {_subject(now)} is reached",
-            f"{premise} Does it {wording.infinitive(does)} on line {now.line}?",
+            f"{premise} Does it {asked}?",
             _explanation(scene, path, old_path, tested, old_tested, now, result),
             scene.unit.evidence(*sorted(tested, key=lambda s: not scene.unit.is_new(s)), now)
             + tuple(_removed(scene.unit, before, old_tested)),
-            tuple(ANSWERS.values()),
-            list(ANSWERS).index(result),
+            tuple(offered),
+            _RESULTS.index(result),
             family="shift",
             excerpt=_before(scene.unit, before, was.stretch, then),
         )
+        if not is_near_miss and scene.rng.random() < 0.8:
+            leaving = scene if result[0] else Scene(scene.unit._replace(now=before), was, scene.rng)
+            question = _instead(question, premise, leaving, supposed, does, leaves_now=result[0]) or question
         is_edge = any(facts.is_ordered(was.tests[subject]) for subject in supposed)
-        value = 4 + worth.of_scenario(scene, supposed, []) - (0.5 if is_edge else 1.5) * is_near_miss
-        value += {"call": 0.3, "assign": -0.6}.get(now.kind, 0) + scene.rng.random() * 0.6
+        value = 4 + worth.of_scenario(scene, supposed, []) - 0.5 * is_near_miss
+        value += _weight(now) + scene.rng.random() * 0.6 - 2.0 * is_near_miss * (not is_edge)
         changed = [step for top in scene.stretch.steps for step in top.walk() if step.kind == "if"]
         yield scene.candidate(
-            question, value, tested + [s.parts[0] for s in changed if scene.unit.is_new(s.parts[0])]
+            question,
+            value,
+            [
+                scene.stretch.steps[0],
+                *tested,
+                *(s.parts[0] for s in changed if scene.unit.is_new(s.parts[0])),
+            ],
         )
+
+
+def _instead(
+    question: Question, premise: str, leaving: Scene, supposed: Facts, does: str, *, leaves_now: bool
+) -> Question | None:
+    """Where one version leaves before the statement, how it leaves is harder to guess than that it does."""
+    outcomes = Outcomes(leaving)
+    key = outcomes.of(leaving.behaviour.under(supposed)[0])
+    if not key or not key.event or leaving.behaviour.outcome(supposed, outcomes.phrase) != key.phrase:
+        return None
+    if key.event.step in leaving.stretch.steps or key.kind == "goto":
+        return None
+    real, invented = (
+        [item for item in outcomes.ruled_out(supposed, pool) if item.event or item.kind != "onward"]
+        for pool in (outcomes.all, outcomes.alternatives(key, is_amiss=True))
+    )
+    real, invented = ([item for item in pool if item.phrase != does] for pool in (real, invented))
+    verb = wording.infinitive(does)
+    if leaves_now:
+        prompt = f"{premise} Before the change it would go on to {verb}. What does it do instead?"
+    else:
+        prompt = f"{premise} It now goes on to {verb}. What does the old version do instead?"
+    offered = options(key, real, invented, leaving.rng)
+    return (
+        replace(
+            question,
+            prompt=prompt,
+            options=offered,
+            answer=0,
+            excerpt=leaving.signature if leaves_now else None,
+        )
+        if offered
+        else None
+    )
 
 
 def _scenarios(
@@ -228,6 +201,16 @@ def _moved(step: Step, path: Trace, ran: bool) -> bool:
     """Whether the path skips the statement but makes the same call somewhere else."""
     call = next((inner for inner in step.walk() if inner.kind == "call"), None)
     return not ran and call is not None and any(f"{last_name(call.name)}(" in text for text in path.code)
+
+
+def _weight(step: Step) -> float:
+    """Whether a local variable gets set is no news in itself."""
+    if step.kind != "assign":
+        return 0.3
+    call = next((inner for inner in step.walk() if inner.kind == "call"), None)
+    if call and is_risky(call):
+        return 0.0
+    return -2.4 if step.declares or call or step.parts[0].text[:1] in "[{" else -1.2
 
 
 def _doing(step: Step, scene: Scene) -> str:

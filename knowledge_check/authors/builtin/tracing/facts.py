@@ -115,7 +115,8 @@ def is_absent(value: Value) -> bool:
 def is_amiss(subject: Subject, value: Value) -> bool:
     """Missing, empty or failed: where code must choose between complaining and making do."""
     is_empty = value.text in ('""', "''") or (is_size(subject) and value.text == "0")
-    return is_empty or is_failure(subject, value) or (is_absent(value) and not is_yes_or_no(subject.name))
+    is_flag = value == EMPTY and (subject.form != "result" or is_yes_or_no(subject.name))
+    return is_empty or is_failure(subject, value) or (is_absent(value) and not is_flag)
 
 
 def is_yes_or_no(code: str) -> bool:

@@ -270,6 +270,11 @@ class Trace:
     def _compare(self, step: Step) -> bool:
         left, right = map(self._value, step.parts)
         sign = step.name.replace("!", "=")
+        sides = zip((left, right), step.parts, strict=True)
+        if not (left.constant and right.constant) and any(
+            h.constant and not s.constant and h.constant.type == "null" for h, s in sides
+        ):
+            raise Unknown  # a placeholder, which the other side is not meant to equal
         if left.constant and not right.constant:
             left, right, sign = right, left, _MIRRORED.get(sign, sign)
         if right.constant and (sign[0] == "=" or right.constant.type == "number"):

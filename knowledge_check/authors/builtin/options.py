@@ -1,0 +1,39 @@
+"""Choose the wrong outcomes to offer beside the right one."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Sequence
+
+from knowledge_check.authors.builtin import wording
+from knowledge_check.authors.builtin.outcomes import Outcome
+
+
+def options(
+    key: Outcome,
+    real: Sequence[Outcome],
+    invented: Sequence[Outcome],
+    rng: random.Random,
+    rival: Outcome | None = None,
+) -> tuple[str, ...]:
+    """The key, then two or three others, or nothing. `real` ones are the code's own, and are preferred.
+
+    Neither the key's kind nor its length should mark it. The rival, which is among the real, is always offered.
+    """
+    pool: list[Outcome] = []
+    for item in (*sorted(real, key=lambda item: not rival or item.phrase != rival.phrase)[:5], *invented[:4]):
+        if not any(wording.may_coincide(item.phrase, other.phrase) for other in pool):
+            pool.append(item)
+    count = min(3, len(pool))
+    rank = rng.randint(0, count)
+
+    def flaws(wrong: tuple[Outcome, ...]) -> float:
+        shorter = sum(len(item.phrase) < len(key.phrase) for item in wrong)
+        alike = sum(item.kind == key.kind for item in wrong)
+        made_up = sum(item not in real for item in wrong)
+        lacks_the_best = bool(real) and (pool[0] not in wrong if rival else made_up == count)
+        return 9 * lacks_the_best + 0.7 * made_up + abs(shorter - rank) - 0.6 * alike
+
+    wrong = min(itertools.combinations(pool, count), key=flaws)
+    return tuple(wording.sentence(item.phrase) for item in (key, *wrong)) if count > 1 else ()

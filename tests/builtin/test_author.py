@@ -1,0 +1,167 @@
+from dataclasses import replace
+
+import pytest
+
+from knowledge_check.authors.builtin import author
+from knowledge_check.authors.builtin.author import BuiltinAuthor
+from knowledge_check.authors.port import Material
+from knowledge_check.authors.surroundings import surroundings
+from knowledge_check.change.reading import existing_code
+from knowledge_check.quiz.question import EXPLAIN
+from knowledge_check.settings.schema import Settings
+from tests.builtin.asking import GIFT_REFUND, REFUND, asked, keys
+
+CALLERS = """\
+def cancel_order(order):
+    return send_refund(order, order.total)
+
+def close_dispute(dispute):
+    return archive(dispute)
+
+def expire_basket(basket):
+    return empty(basket)
+
+def ship_parcel(parcel):
+    return label(parcel)
+"""
+
+
+@pytest.fixture
+def refund(sandbox):
+    return sandbox.change({"shop/refund.py": REFUND}, {"shop/refund.py": GIFT_REFUND})
+
+
+def test_a_new_guard_is_asked_as_a_shift(refund):
+    first = asked(refund)[0]
+    assert (first.family, first.author) == ("shift", "builtin")
+    assert first.concept == "refund(): when gateway.refund is reached"
+    assert "`order.is_gift` is true and `amount` is `50`" in first.prompt
+    assert "`gateway.refund(order, amount)`" in first.prompt
+    assert first.key[3:] == "Returns `wallet.credit(order.user, amount)`"
+    assert first.evidence[0].line == 5
+    assert first.excerpt.text == "def refund(order, amount):"
+
+
+def test_questions_on_one_condition_share_a_concept(refund):
+    graded = [question for question in asked(refund) if question.gradable]
+    assert len(graded) > 1
+    assert len({question.concept for question in graded}) == 1
+
+
+def test_a_missed_concept_comes_back_first_in_other_words(sandbox):
+    other = (
+        "def fee(size, vip):\n    if vip and size > 7:\n        return 20\n"
+        + "    log()\n" * 3
+        + "    return 3"
+    )
+    change = sandbox.change({"a.py": REFUND}, {"a.py": GIFT_REFUND, "b.py": other})
+    missed = next(question for question in asked(change) if question.concept.startswith("fee()"))
+    again = asked(change, misses=(missed.concept,), asked=(missed.prompt,))[0]
+    assert again.concept == missed.concept
+    assert again.prompt != missed.prompt
+
+
+def test_the_seed_decides_everything(refund):
+    assert BuiltinAuthor().write(Material(refund, seed=4)) == BuiltinAuthor().write(Material(refund, seed=4))
+
+
+def test_the_brief_says_what_was_touched_and_not_how(refund):
+    brief = BuiltinAuthor().write(Material(refund)).brief
+    assert brief == "This change touches shop/refund.py. It changes `refund`. No test file changes with it."
+
+
+def test_settled_lines_are_not_asked_about(sandbox, refund):
+    sandbox.git("reset", "-q", "--hard", "HEAD~")
+    both = sandbox.change({"x.txt": "x"}, {"shop/refund.py": GIFT_REFUND + "\nLIMIT = compute()\n"})
+    both = replace(both, before=refund.before)
+    assert keys(asked(both))
+    assert not keys(asked(both.without(refund.marks)))
+
+
+def test_code_that_was_only_indented_is_not_asked_about(sandbox):
+    heading, *body = GIFT_REFUND.splitlines(keepends=True)
+    locked = "".join([heading, "    with lock:\n", *(f"    {line}" for line in body)])
+    assert not keys(asked(sandbox.change({"a.py": GIFT_REFUND}, {"a.py": locked})))
+
+
+def test_a_renamed_condition_is_no_shift(sandbox):
+    change = sandbox.change(
+        {"a.py": GIFT_REFUND}, {"a.py": GIFT_REFUND.replace("order.is_gift", "is_gift(order)")}
+    )
+    assert "shift" not in {question.family for question in asked(change)}
+
+
+def test_a_secret_is_not_a_key(sandbox):
+    text = 'def login(user, password="hunter2hunter2",\n  retries=3):\n    return check(user)\n'
+    assert list(keys(asked(sandbox.change({}, {"a.py": text}))).values()) == ["3"]
+
+
+def test_existing_code_is_not_spoken_of_as_a_change(refund):
+    change = existing_code(refund.after, ["shop/refund.py"], Settings())
+    questions = asked(change, stage="existing")
+    assert len(keys(questions)) > 1
+    brief = BuiltinAuthor().write(Material(change, "existing")).brief
+    assert "change" not in " ".join([brief, *(q.prompt + q.explanation + str(q.options) for q in questions)])
+
+
+def test_a_new_way_to_fail_reaches_an_unedited_caller(sandbox):
+    old = "def send_refund(order, amount):\n    return gateway.refund(order, amount)\n"
+    new = old.replace("    return", "    if order.frozen:\n        raise Frozen()\n    return")
+    change = sandbox.change({"refund.py": old, "checkout.py": CALLERS}, {"refund.py": new})
+    (question,) = (question for question in asked(change) if question.family == "callers")
+    assert question.key.endswith("`cancel_order`")
+    assert "can now raise `Frozen`" in question.prompt
+
+    sandbox.commit({"other.py": "def send_refund():\n    pass\n"})
+    namesake = sandbox.change({"refund.py": old}, {"refund.py": new})
+    assert "callers" not in {question.family for question in asked(namesake)}
+
+
+def test_surroundings_hold_callers_and_tests(sandbox):
+    test = "def test_it():\n    assert send_refund(1, 2)\n"
+    change = sandbox.change(
+        {"checkout.py": CALLERS, "tests/test_a.py": test},
+        {"refund.py": "def send_refund(a, b):\n    return a\n"},
+    )
+    (found,) = surroundings(change)
+    assert [
+        (item.path, item.function.name, item.function.first_line) for item in found.callers + found.tests
+    ] == [
+        ("checkout.py", "cancel_order", 1),
+        ("tests/test_a.py", "test_it", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ({}, {"db/up.sql": "ALTER TABLE orders DROP COLUMN total;\n"}),
+        ({"ci.yaml": "retries: 1\n"}, {"ci.yaml": "retries: 2\n"}),
+        ({"a.py": REFUND}, {"a.py": None}),
+        ({}, {"a.py": "def broken(:\n    if x > 3:\n        return (\n"}),
+        (
+            {},
+            {"a.py": "".join(f"{' ' * depth}if x{depth}:\n" for depth in range(600)) + " " * 600 + "go()\n"},
+        ),
+    ],
+    ids=["sql", "yaml", "deletion", "syntax error", "too deep to parse"],
+)
+def test_with_nothing_to_grade_it_asks_for_an_explanation(sandbox, old, new):
+    (question,) = asked(sandbox.change(old, new))
+    assert (question.family, question.gradable) == (EXPLAIN, False)
+    assert question.evidence[0].path in new
+
+
+def test_a_crash_costs_only_the_graded_questions(refund, monkeypatch):
+    monkeypatch.setattr(author, "_code_questions", divmod)
+    written = BuiltinAuthor().write(Material(refund))
+    assert [question.family for question in written.questions] == [EXPLAIN]
+    assert "could not be analysed" in written.left_out[0].reason
+
+
+def test_a_switch_of_a_thousand_arms_does_not_cost_the_other_questions(sandbox):
+    arms = "".join(f"case {number}: return {number + 5};\n" for number in range(1000))
+    change = sandbox.change(
+        {"a.py": REFUND}, {"a.py": GIFT_REFUND, "b.c": f"int f(int k) {{ switch (k) {{\n{arms}}} }}\n"}
+    )
+    assert asked(change)[0].family == "shift"
