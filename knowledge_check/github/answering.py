@@ -64,10 +64,11 @@ def restore(case: Case, verdict: Verdict) -> bool:
 
 def _quiz_meant(case: Case, comment: Comment, command: Command) -> Entry:
     entry = case.ledger.current()
-    if entry and entry.round.asked and comment.id > entry.comment.id:
+    if entry and entry.round.asked:
         # Without an id, the answers may be to a quiz that was replaced while they were typed.
         is_only = sum(record.event == "issued" for record in case.ledger.records) == 1
-        if command.quiz == entry.round.quiz.id or (is_only and not command.quiz):
+        is_later = comment.id > entry.comment.id
+        if command.quiz == entry.round.quiz.id or (is_only and is_later and not command.quiz):
             return entry
     if any(verdict.record.quiz == command.quiz for verdict in case.ledger.verdicts()):
         raise Declined(f"Quiz `{command.quiz}` has its result, and the first verdict is final.")

@@ -231,3 +231,11 @@ def test_issues_and_closed_pull_requests_are_left_alone(scene):
     scene.pull["state"] = "closed"
     assert scene.run().result == "skipped"
     assert scene.writes == 0
+
+
+def test_a_failed_reply_can_be_edited_into_the_retry(scene):
+    scene.open().run()
+    reply = scene.comment(sheet(scene.round, right=False))
+    scene.run("issue_comment")
+    scene.server.edit_comment(reply, sheet(scene.round))
+    assert scene.run("issue_comment").result == "pass"
