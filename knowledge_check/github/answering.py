@@ -9,7 +9,7 @@ from knowledge_check.flows import grading
 from knowledge_check.github import standing
 from knowledge_check.github.case import Case
 from knowledge_check.github.client import Comment
-from knowledge_check.github.commands import Command, own_words, read_command
+from knowledge_check.github.commands import Command, own_words, read_command, unquoted
 from knowledge_check.github.ledger import Entry, Verdict
 from knowledge_check.github.notes import Declined
 from knowledge_check.github.records import Record
@@ -39,12 +39,14 @@ def notice_bare_answers(case: Case, comment: Comment) -> None:
     entry = case.ledger.current()
     if not entry or comment.id < entry.comment.id or not case.roles.may_answer(comment.user):
         return
-    asked = entry.round.asked
-    has_choice = any(question.type == "choice" for question in asked.values())
-    if has_choice and read_reply(own_words(comment.body), asked).answers:
-        raise Declined(
-            _help(entry, f"It looks like your answers, but lacks the line `/answer {entry.round.quiz.id}`.")
-        )
+    asked, quiz = entry.round.asked, entry.round.quiz.id
+    if not any(question.type == "choice" for question in asked.values()):
+        return  # any words at all would fit
+    if read_reply(own_words(comment.body), asked).answers:
+        raise Declined(_help(entry, f"It looks like your answers, but lacks the line `/answer {quiz}`."))
+    quoted = read_command(unquoted(comment.body))
+    if quoted and quoted.quiz == quiz and read_reply(quoted.text, asked).answers:
+        raise Declined(_help(entry, "Your answers are inside a quotation, and quoted text does not count."))
 
 
 def restore(case: Case, verdict: Verdict) -> bool:

@@ -68,6 +68,10 @@ def own_words(body: str) -> str:
     return "\n".join(lines)
 
 
+def unquoted(body: str) -> str:
+    return re.sub(r"(?m)^ {0,3}> ?", "", body)
+
+
 def _unsigned(text: str) -> str:
     """In a block of code, `--` is only a comment."""
     position, in_code = 0, False

@@ -1,5 +1,6 @@
 """Asking, grading and the status."""
 
+import re
 from pathlib import Path
 
 from knowledge_check.github.options import Options
@@ -239,3 +240,12 @@ def test_a_failed_reply_can_be_edited_into_the_retry(scene):
     scene.run("issue_comment")
     scene.server.edit_comment(reply, sheet(scene.round))
     assert scene.run("issue_comment").result == "pass"
+
+
+def test_answers_typed_into_a_quote_reply_get_help(scene):
+    scene.open().run()
+    quoted = "".join(f"> {line}\n" for line in scene.text("quiz").split("\n"))
+    scene.say(f"{quoted}\nI will do this after lunch")
+    assert not scene.posted("note")
+    scene.say(re.sub(r"(?m)^(> \d\.) ?$", r"\1 B", quoted))
+    assert "inside a quotation" in scene.text("note") and scene.status().startswith("pending")
