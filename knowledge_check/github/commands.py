@@ -10,6 +10,7 @@ Verb = Literal["answer", "waive", "dispute", "recheck", "unknown"]
 _COMMAND = re.compile(r"(?i)[\s*_`]*/(answers?|knowledge-check)(?![\w/-])[ \t*_`:]*(.*)")
 # Anyone can comment, so no pattern here may take more than linear time.
 _QUIZ_ID = re.compile(r"(?i)[<#]?([0-9a-f]{8})(?![0-9a-z])[ \t>*_`:,]*")
+_MENTIONED_WAIVER = re.compile(r"(?i)[\s*_]*`/knowledge-check +waive[^`]*`\W*\w")
 _FENCE = re.compile(r"\s*(?:```+|~~~+)\w*\s*")
 _SIGNATURE = re.compile(
     r"(?im)^(?:-- ?|_{8,}|-+ ?Original Message ?-+|From: .*\n(?:Sent|Date|To): .*"
@@ -47,6 +48,8 @@ def read_command(body: str) -> Command | None:
     if is_fenced:  # the template came with its fence
         rest = _without_last_fence(rest)
     text = "\n".join([found[2], *rest]).rstrip()
+    if _MENTIONED_WAIVER.match(lines[start]):  # a sentence about the command must not open the gate
+        return Command("unknown", "")
     if found[1].lower() == "knowledge-check":
         # A command in a block of code, after other words, is someone explaining it.
         return None if is_fenced and "".join(lines[: start - 1]).strip() else _appeal(text)

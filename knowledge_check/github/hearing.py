@@ -15,7 +15,7 @@ MOST_OUTSIDERS = 3  # who are told why their comment does not count; anyone at a
 
 _USAGE = (
     "The commands are `/answer ID`, `/knowledge-check dispute N WHY`, `/knowledge-check waive REASON`, "
-    "and `/knowledge-check` alone to check again."
+    "and `/knowledge-check` alone to check again. Start a line with one, without backticks."
 )
 _RETRY = (
     "No attempt was used. Comment `/knowledge-check` to have the same reply graded; if the model stays away, "

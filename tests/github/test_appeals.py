@@ -32,7 +32,7 @@ def test_three_failures_need_a_waiver_from_another_writer(scene):
         ("alice", WAIVE, "another writer"),
         ("eve", WAIVE, "Only a writer"),
         ("bob", "/knowledge-check waive", "needs a reason"),
-        ("bob", "`/knowledge-check waive REASON` is how it is done", "needs a reason"),
+        ("bob", "/knowledge-check waive REASON", "needs a reason"),
     ):
         scene.say(body, login)
         assert why in scene.text("note") and scene.status().startswith("failure")
@@ -107,3 +107,13 @@ def test_a_void_question_is_replaced_and_is_no_pass_by_itself(scene, right):
     scene.answer(right)
     expected = "success: Passed with 67%" if right else "failure: Gaps detected. Waiting for attempt 2 of 3"
     assert scene.status().startswith(expected)
+
+
+def test_talking_about_a_waiver_is_not_one(stuck):
+    for remark in (
+        "`/knowledge-check waive` is what you need, but let us talk first",
+        "`/knowledge-check waive it is only shell`, if Olga agrees",
+    ):
+        stuck.say(remark, "bob")
+        assert stuck.status().startswith("failure") and "without backticks" in stuck.text("note")
+    assert stuck.say(f"`{WAIVE}`", "bob").result == "override"
