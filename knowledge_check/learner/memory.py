@@ -58,6 +58,12 @@ def resolve_miss(history: History, concept: str, now: float) -> None:
     history.write(sql, now, history.repository, concept)
 
 
+def withdraw_miss(history: History, concept: str) -> None:
+    """Undo one `record_miss`. Earlier misses of the concept stay open."""
+    sql = "UPDATE misses SET in_a_row = max(0, in_a_row - 1) WHERE repository = ? AND concept = ?"
+    history.write(sql, history.repository, concept)
+
+
 def last_answered(history: History) -> dict[str, float]:
     """When each concept, open or not, was last missed or resolved; by its folded name."""
     rows = history.rows("SELECT concept, at FROM misses WHERE repository = ?", history.repository)

@@ -182,3 +182,11 @@ def test_old_questions_come_back_once_there_are_no_new_ones(learner):
     learner.sandbox.commit({"shop/pay/rules.py": function("pay")})
     for _ in range(12):
         assert places(learner.practise("quick", "?"))
+
+
+def test_voiding_a_second_miss_leaves_the_first(learner):
+    learner.model.ruling = "void"
+    learner.practise("quick", WRONG, "t")
+    learner.now += DAY
+    learner.practise("quick", WRONG, "x", "It has no right answer")
+    assert [miss.in_a_row for miss in memory.open_misses(learner.history)] == [1]

@@ -52,7 +52,6 @@ class Round:
         self.bonus = 0
         self.badges: list[str] = []
         self._talk = Tokens()
-        self._missed_before = {miss.concept.casefold() for miss in memory.open_misses(workspace.history)}
 
     @property
     def xp(self) -> int:
@@ -93,10 +92,10 @@ class Round:
             answers.withdraw(history, old.receipt)
             if not turn.grade.is_gap:
                 postponed.forget(history, turn.card.question.identity)
-            if turn.result == "correct" or (
-                not turn.result and concept.casefold() not in self._missed_before
-            ):
+            if turn.result == "correct":
                 memory.resolve_miss(history, concept, workspace.clock())
+            elif not turn.result:
+                memory.withdraw_miss(history, concept)
             return self._save(replace(turn, receipt=None))
 
     def discuss(self, remark: str) -> str:
