@@ -34,7 +34,10 @@ def status(workspace: Workspace, conversation: str) -> dict[str, Any]:
     else:
         state, step = (
             "locked",
-            "Write the questions, and send them to `knowledge-check gate open --questions -`.",
+            (
+                "Once any plan is approved, send the questions to `knowledge-check gate open --questions -`. "
+                "For work that needs no round, see `knowledge-check gate skip --help`."
+            ),
         )
     return {
         "version": FORMAT_VERSION,

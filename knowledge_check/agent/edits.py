@@ -57,7 +57,7 @@ def _cause(batch: Batch, conversation: str) -> str:
         return "the approved plan has had no round yet"
     if conversation in batch.overrides:
         return "the override has expired"
-    return "no round has been passed" if batch.passed_at is None else "the pass has expired"
+    return "this change has had no round" if batch.passed_at is None else "the pass has expired"
 
 
 def _locked(state: str, conversation: str) -> str:
@@ -66,7 +66,7 @@ def _locked(state: str, conversation: str) -> str:
         f"The edit gate is {state}.\n"
         "To override, only if the user asks: "
         f"knowledge-check gate override --session {conversation if is_plain else 'ID'}\n"
-        f"Load the {SKILL} skill and follow it, then try the edit again."
+        f"Load the {SKILL} skill and follow it; it also tells which work may skip the round."
     )
 
 

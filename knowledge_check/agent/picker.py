@@ -58,8 +58,6 @@ def is_faithful(expected: Mapping[str, Any], asked: Mapping[str, Any]) -> bool:
 
 
 def picked(asked: Mapping[str, Any], tool_response: Mapping[str, Any]) -> str:
-    """The option's letter, or whatever the person typed instead."""
-    pick = str(
-        (tool_response.get("answers") or {}).get(asked["question"]) or tool_response.get("response") or ""
-    )
-    return pick[0] if pick in (option["label"] for option in asked["options"]) else pick
+    """An option's label, or whatever the person typed instead."""
+    answers = tool_response.get("answers") or {}
+    return str(answers.get(asked["question"]) or tool_response.get("response") or "")

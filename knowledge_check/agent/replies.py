@@ -50,7 +50,7 @@ def _at_rest(step: Step) -> dict[str, Any]:
     if step.is_open:
         after = f"`knowledge-check gate {'close' if step.waived else 'changes'}`"
         return {"state": "open", "next": f"Make the edits. When they are done, run {after}."}
-    return {"state": "locked", "next": "No further step. Edits from here on take a new round."}
+    return {"state": "locked", "next": "No step is required of you. Edits from here on take a new round."}
 
 
 def _under_way(progress: Progress) -> dict[str, Any]:
@@ -62,7 +62,8 @@ def _under_way(progress: Progress) -> dict[str, Any]:
             "dispute": {**objection._asdict(), "prompt": question.prompt, "options": options},
             "next": "Read the code again, without defending the key. "
             "Then run `knowledge-check gate rule RULING WHY`. RULING is the letter that is really right, "
-            "`void` if the question is unsound, or `stands`; WHY is a sentence that cites file:line.",
+            "`void` if the question is unsound, or `stands`; WHY is a sentence for the user "
+            "that cites file:line and gives no later answer away.",
         }
     if progress.is_over:
         return {
@@ -96,5 +97,6 @@ def _under_way(progress: Progress) -> dict[str, Any]:
 
 def _need(progress: Progress, turn: Turn) -> dict[str, Any]:
     first = progress.original(turn.slot)
-    about = {"kind": turn.kind, "write": _WRITE[turn.kind], "concept": first.concept, "after": first.prompt}
+    *_, latest = (attempt.grade.question for attempt in progress.round.attempts if attempt.slot == turn.slot)
+    about = {"kind": turn.kind, "write": _WRITE[turn.kind], "concept": first.concept, "after": latest.prompt}
     return about | level_rules(progress.round.slots[turn.slot].level)

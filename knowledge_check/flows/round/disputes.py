@@ -99,6 +99,6 @@ def _with_key(grade: Grade, letter: str, accepted: Dispute) -> Grade:
         )
     corrected = replace(question, answer=key, explanation=accepted.reason or question.explanation)
     return replace(
-        grade_alone(corrected, grade.answer.partition(".")[0]),
+        grade_alone(corrected, grade.answer),
         dispute=replace(accepted, reason="The key was corrected."),
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from knowledge_check.change.kinds import is_test
 from knowledge_check.flows.check import Check
 from knowledge_check.flows.finish import file_log, new_log, reveal
 from knowledge_check.flows.remember import remember_grades
@@ -19,7 +20,8 @@ from knowledge_check.quiz.scoring import Sheet
 
 _PASSED = "Passed, so the commit hook will not ask about these lines again."
 _NOT_PASSED = (
-    "Not passed, so the batch's lines are still due. `knowledge-check` asks new questions about them."
+    "Not passed, so these changes still count as unchecked, also for the commit hook. "
+    "To try new questions, ask for another closing round or run `knowledge-check` in a terminal."
 )
 
 
@@ -69,7 +71,7 @@ def end_batch(workspace: Workspace, batch: Batch) -> str:
     gate_of(workspace).save(Batch({"plan_waiting": batch.plan_waiting and not batch.waived}))
     streak = memory.streak(workspace.history)
     note = f"Streak: {streak}. " if streak else f"The streak of {before} is over. " if before else ""
-    return f"{note}The batch is over, and the gate is locked for the next one."
+    return f"{note}The gate is locked until the next change has had its round."
 
 
 def _close(workspace: Workspace, batch: Batch, sheet: Sheet) -> str:
@@ -82,8 +84,9 @@ def _remember(workspace: Workspace, held: Held) -> Batch:
     gate, progress = gate_of(workspace), Progress(held.round)
     sheet = progress.sheet(workspace.settings.pass_mark)
     remember_grades(workspace, sheet.grades, held.subject.target.after)
+    edited = [path for path in held.subject.files if not is_test(path)]
     for gap in sheet.gaps:  # its evidence may be a plan or a caller, which no change will touch
-        memory.widen_miss(workspace.history, gap.question.concept, held.subject.files)
+        memory.widen_miss(workspace.history, gap.question.concept, edited)
     gate.put("round", None)
     batch = gate.batch()
     batch.flawed |= progress.flawed

@@ -86,7 +86,7 @@ def close_gate(workspace: Workspace, draft: Draft | None) -> Step:
             round_ = _drafted(workspace, check, subject, draft, count, items)
         if not round_:
             batch.cleared &= not substantive
-            due = "Nothing was asked, so the batch's lines are still due.\n" if substantive else ""
+            due = "Nothing was asked, so these changes still count as unchecked.\n" if substantive else ""
             return Step((cards.receipt(items, None), due + end_batch(workspace, batch)))
         batch.lock()
         gate.save(batch)

@@ -95,7 +95,7 @@ def lesson(grade: Grade) -> str:
 
 def restart(progress: Progress) -> str:
     reasons = {
-        "round": f"{BOSS} The round begins again, and goes on once the boss is beaten.",
+        "round": f"{BOSS} Back to the start: the round goes on once you have answered the boss rightly.",
         "rung": "A further miss: this rung starts over.",
     }
     return reasons.get(progress.restarted, "")
