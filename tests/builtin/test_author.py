@@ -165,3 +165,15 @@ def test_a_switch_of_a_thousand_arms_does_not_cost_the_other_questions(sandbox):
         {"a.py": REFUND}, {"a.py": GIFT_REFUND, "b.c": f"int f(int k) {{ switch (k) {{\n{arms}}} }}\n"}
     )
     assert asked(change)[0].family == "shift"
+
+
+def test_an_untested_public_function(sandbox):
+    names = ["load_price", "load_stock", "load_label", "load_weight"]
+    body = "(item):\n    row = find(item)\n    note(row)\n    note(item)\n    return row\n"
+    tests = "".join(f"def test_{number}():\n    {name}(1)\n" for number, name in enumerate(names[1:]))
+    change = sandbox.change(
+        {}, {"shop.py": "".join(f"def {name}{body}" for name in names), "tests/test_a.py": tests}
+    )
+    assert keys(asked(change)) == {
+        "Which of these changed functions is not named by any test?": "`load_price`"
+    }

@@ -107,7 +107,8 @@ class Checker:
         if question.prompt.endswith("instead?"):
             is_now = "Before the change" in question.prompt
             statement = re.search(r"on to (.+)\. What", question.prompt)[1]
-            assert all(happens(statement, old if is_now else new, given) for given, new, old in runs)
+            plain = [] if statement.startswith("set") else runs  # its value may be any expression
+            assert all(happens(statement, old if is_now else new, given) for given, new, old in plain)
             self.outcome(name, question, [(given, new if is_now else old, None) for given, new, old in runs])
             return
         mark = ["at", self.ids[int(re.search(r"line (\d+)(\?|, which)", question.prompt)[1])]]

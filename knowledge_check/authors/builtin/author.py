@@ -48,7 +48,8 @@ def _about_code(material: Material) -> list[Question]:
     questions = []
     if any(grammar_for(file.path) for file in code):
         questions = isolated(_code_questions, material, seconds=SECONDS)
-    if material.stage != "existing" and any(not grammar_for(file.path) for file in code):
+    # Alone, a question about a manifest would pass a change whose code nobody was asked about.
+    if questions and material.stage != "existing" and any(not grammar_for(file.path) for file in code):
         from knowledge_check.authors.builtin.manifests import manifest_questions
 
         questions += manifest_questions(material)

@@ -64,11 +64,15 @@ def _views(scene: Scene, endings: Outcomes) -> Iterator[Outcomes]:
 
 
 def function_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[Candidate]:
-    yield from shift_questions(unit, budget, rng)
     yield from default_questions(unit)
+    if budget.runs <= 0:
+        return
+    yield from shift_questions(unit, budget, rng)
     changed = unit.fresh
     blocks = list(places(unit.now.body, changed))
     for stretch in (stretch for place in blocks for stretch in stretches(place, changed)):
+        if budget.runs <= 0:
+            return
         setting = unit.setting._replace(failing=guarded_calls(stretch.steps, unit))
         scene = Scene.of(unit, stretch, setting, budget, rng)
         if len(scene.behaviour.paths) > 1:

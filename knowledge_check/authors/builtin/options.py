@@ -19,7 +19,7 @@ def options(
 ) -> tuple[str, ...]:
     """The key, then two or three others, or nothing. `real` ones are the code's own, and are preferred.
 
-    Neither the key's kind nor its length should mark it. The rival, which is among the real, is always offered.
+    Neither the key's kind nor its length should mark it. The rival, one of the real, is always offered.
     """
     pool: list[Outcome] = []
     for item in (*sorted(real, key=lambda item: not rival or item.phrase != rival.phrase)[:5], *invented[:4]):

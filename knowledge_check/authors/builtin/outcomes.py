@@ -18,6 +18,8 @@ from knowledge_check.authors.builtin.tracing.stretches import decides
 from knowledge_check.syntax.functions import last_name
 from knowledge_check.syntax.steps import Step, is_path, mentions
 
+_QUIETLY = "returns at once, with no error"
+
 
 class Outcome(NamedTuple):
     phrase: str  # such as "returns `None`"
@@ -86,6 +88,8 @@ class Outcomes:
             found.append(Outcome(f"returns `{flow.words[2]}`", "return"))
         if key.kind == "raise" and "return" not in kinds and (flow.falsy != "false" or not events):
             found.append(Outcome(f"returns `{flow.words[2]}`" if events else "returns early", "return"))
+        if key.event and key.kind == "return" and flow.error_value and wording.is_error(key.event, flow):
+            found.append(Outcome(_QUIETLY, "return"))
         unique = {item.phrase: item for item in found if item.phrase}
         return [item for item in unique.values() if item.phrase not in self._shared]
 
@@ -152,10 +156,11 @@ class Outcomes:
         if item.kind == "onward":
             return own is None
         is_over = path.exit and path.exit.step.kind not in ("break", "goto")
-        if item.kind in ("call", "assign") and not is_over and self._may_repeat(item.steps[0]):
+        if item.kind in ("call", "assign") and not is_over and self._may_repeat(item):
             return True
-        if item.kind == "call":
-            return any(f"{last_name(item.steps[0].name)}(" in text for text in path.code)
+        if item.kind == "call":  # it may hide in a longer expression
+            named = {action.steps[0].text for action in self._actions[path]}
+            return any(f"{last_name(item.steps[0].name)}(" in text for text in path.code if text not in named)
         if path.exit and self._same_exit(item, path.exit):
             return True
         return (not is_over and self._comes_later(item)) or self._same_value(item, path, supposed)
@@ -166,8 +171,11 @@ class Outcomes:
             step for step in self._scene.unit.now.body.walk() if step.line > self._scene.stretch.lines[-1]
         ]
 
-    def _may_repeat(self, step: Step) -> bool:
-        return any((other.kind, other.name) == (step.kind, step.name) for other in self._later)
+    def _may_repeat(self, item: Outcome) -> bool:
+        step = item.steps[0]
+        again = (other for other in self._later if (other.kind, other.name) == (step.kind, step.name))
+        phrases = (self._outcome(Event(other)).phrase for other in again)
+        return any(not phrase or wording.may_coincide(phrase, item.phrase) for phrase in phrases)
 
     def _comes_later(self, item: Outcome) -> bool:
         """Whether a path that has not left yet might still leave in this way."""

@@ -20,7 +20,8 @@ from knowledge_check.syntax.steps import Step, always_exits
 from knowledge_check.syntax.tree import Tree, span
 
 MOST_FUNCTIONS = 40
-MOST_LINES = 2500  # lowered, over all functions
+LONGEST_FUNCTION = 600  # lines
+MOST_LINES = 2000  # lowered, over all functions
 
 
 class Version(NamedTuple):
@@ -96,7 +97,7 @@ def changed_units(change: Change) -> Iterator[Unit]:
     budget, removed = MOST_LINES, Removed(change, files)
     for item in found[:MOST_FUNCTIONS]:
         first, last = span(item.definition.node)
-        if last - first <= budget:
+        if last - first <= min(budget, LONGEST_FUNCTION):
             budget -= last - first
             if item.file.path not in versions:
                 versions[item.file.path] = _Versions(change, item.file, item.tree, removed)

@@ -139,7 +139,7 @@ def _inside(step: Step, here: Place) -> Iterator[Place]:
 
 def _givens(place: Place, index: int) -> tuple[tuple[Step, bool], ...]:
     givens = list(place.givens)
-    for step in place.block.parts[:index]:
+    for step in place.block.parts[max(index - 40, 0) : index]:
         givens = [given for given in givens if not _disturbs(step, given[0])] if step.writes else givens
         while step.kind == "if" and always_exits(step.parts[1]):
             givens.append((step.parts[0], False))
