@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from knowledge_check.quiz.answers import is_dont_know, read_choice
+from knowledge_check.quiz.answers import is_accepted, is_dont_know, read_choice
 from knowledge_check.quiz.question import LETTERS, Question
 
 LONGEST_ANSWER = 3_000  # characters; a grader reads no more
@@ -20,6 +20,7 @@ _LETTER_THEN_LABEL = re.compile(
     rf"(?i)\s*([*_`(]*(?:[a-f?]|idk)[*_`).]*)[\s,;|/]*({_NEXT}[0-9]{{1,2}}(?![0-9]).+)"
 )
 _LETTER_THEN_REMARK = re.compile(r"(?is)[\s*_`(]*([a-f])[*_`]*(?:\s*[.,:;)(–—-]|\s+(?=because|since))(.*)")
+_REMARK = re.compile(r"(?i) (?:because |since |[–—-] [^\W\d]|\((?!or )[^\W\d])")
 _FENCE = re.compile(r"\s*(?:```|~~~)[^`]*")
 
 
@@ -149,14 +150,25 @@ def _label(line: str) -> _Label | None:
 
 
 def _answer(question: Question, lines: list[str]) -> str | None:
-    """Empty if there is none, and None if it is not one option."""
+    """Empty if there is none, and None if it is not one option or one value."""
     if question.type == "open":
         return "\n".join(lines).strip()
     first, *others = [line.strip() for line in lines if line.strip() and not _FENCE.fullmatch(line)] or [""]
     if question.type == "short":
-        return "?" if is_dont_know(first.strip("*_`")) else first
+        return _value(question, first)
     hedged = any(len(line) <= 2 and read_choice(question, line) is not None for line in others)
     return None if hedged else first and _picked(question, first)
+
+
+def _value(question: Question, text: str) -> str | None:
+    """Less any remark after it. Whether it is refused must not depend on whether it is right."""
+    if is_accepted(question, text):
+        return text
+    value = _REMARK.split(text[: LONGEST_ANSWER + 1])[0].rstrip(" ,;")
+    if is_dont_know(value.strip("*_`")):
+        return "?"
+    is_phrase = len(value.strip("*_` ").split()) > 1 and any(map(str.isalpha, value))
+    return None if is_phrase and not any(" " in key for key in question.accept) else value
 
 
 def _picked(question: Question, text: str) -> str | None:
@@ -175,6 +187,8 @@ def _picked(question: Question, text: str) -> str | None:
 
 
 def _problem(question: Question, answer: str | None) -> str:
+    if answer is None and question.type == "short":
+        return "takes one value, with no words before it and no unit"
     if answer is None:
         return f"takes one letter, from A to {LETTERS[len(question.options) - 1]}"
     if len(answer) > LONGEST_ANSWER:

@@ -30,7 +30,7 @@ def sheet(round_, right=True):
     lines = [f"/answer {round_.quiz.id}"]
     for number, question in round_.asked.items():
         is_right = right is True or (right and number in right)
-        wrong = LETTERS[question.answer == 0] if question.type == "choice" else "no clue at all"
+        wrong = LETTERS[question.answer == 0] if question.type == "choice" else "nonsense"
         key = LETTERS[question.answer] if question.type == "choice" else question.key or "It adds an index."
         lines.append(f"{number}. {key if is_right else wrong}")
     return "\n".join(lines)
