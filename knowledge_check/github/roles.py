@@ -18,10 +18,12 @@ class Roles:
         author = pull.author
         # People are called Claude, Devin and Jules too.
         is_machine = author.is_bot or "agent" in author.login.lower()
+        logins = (author.login, *(commit.name for commit in commits))
         self.by_agent = (
             author.goes_by(*agents, *(f"{name}[bot]" for name in agents))
             or (is_machine and is_coding_agent(author.login))
             or (author.is_bot and any(is_coding_agent(commit.name, commit.email) for commit in commits))
+            or (author.is_bot and any(login.lower().endswith("-agent[bot]") for login in logins))
         )
         self.is_exempt = author.is_bot and not self.by_agent
 

@@ -249,3 +249,8 @@ def test_answers_typed_into_a_quote_reply_get_help(scene):
     assert not scene.posted("note")
     scene.say(re.sub(r"(?m)^(> \d\.) ?$", r"\1 B", quoted))
     assert "inside a quotation" in scene.text("note") and scene.status().startswith("pending")
+
+
+def test_a_bot_that_calls_itself_an_agent_is_not_exempt(scene):
+    scene.open(author="acme-code-agent[bot]").run()
+    assert scene.status().startswith("pending")
