@@ -167,3 +167,11 @@ def test_wrong_usage_gets_one_line(sandbox, options, message):
     done = sandbox.cli("report", *options)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr
+
+
+def test_a_mistyped_year_is_named_and_does_not_stretch_the_chart(team):
+    logs = {f"{LOGS}/{-ago}.md": f"---\ndate: {team.day(ago)}\nresult: pass\n---\n" for ago in (0, -1, -3650)}
+    team.commit(logs)
+    report = team.report()
+    assert report["totals"]["checks"] == 2 and report["periods"][0]["unit"] == "week"
+    assert "is in the future" in report["skipped"][0]["reason"]

@@ -28,6 +28,7 @@ from knowledge_check.text.escaping import one_line
 RECENT_DAYS = 90
 
 _MOST_OPENED = 300
+_TIME_ZONES = timedelta(2)  # the furthest that one person's date runs ahead of another's
 _LOG_NAME = re.compile(r"(?i)(?!(readme|index|_?template)\.).*\.(md|markdown)")
 
 
@@ -126,7 +127,7 @@ def _read_source(name: str, repository: Repository, env: Mapping[str, str], sele
     source = Source(name, settings.log_dir, is_shallow=bool(history.shallow_boundary(repository)))
     with ThreadPoolExecutor() as pool:  # git walks the history while the logs are read
         recent = pool.submit(history.read_recent, repository, commit, selection.recent) if commit else None
-        _read_logs(source, _log_files(source, snapshot, selection), selection.since)
+        _read_logs(source, _log_files(source, snapshot, selection), selection)
         _list_files(source, snapshot, settings)
         if recent:
             first = min((entry.date for entry in source.entries.values()), default=selection.today)
@@ -176,11 +177,13 @@ def _is_log(path: str, log_dir: str) -> bool:
     return path.startswith(f"{log_dir}/") and bool(_LOG_NAME.fullmatch(path.rpartition("/")[2]))
 
 
-def _read_logs(source: Source, files: Mapping[str, bytes], since: date | None) -> None:
-    seen = set()
+def _read_logs(source: Source, files: Mapping[str, bytes], selection: Selection) -> None:
+    seen, since = set(), selection.since
     for path, content in files.items():
         try:
             entry = read_log(content, path.rpartition("/")[2])
+            if entry.date > selection.today + _TIME_ZONES:  # a pass would cover every change until then
+                raise UnreadableLog(f"date {entry.date} is in the future")
         except UnreadableLog as error:
             source.skipped.append(Skipped(source.name, one_line(path), str(error)))
             continue
