@@ -143,9 +143,9 @@ class Learner:
         day = datetime.fromtimestamp(self.now + due_in * DAY).date()
         mastery.save(self.history, mastery.Standing(name, confidence, 0, day))
 
-    def practise(self, mode, *lines):
+    def practise(self, mode, *lines, module=""):
         workspace = self.workspace
-        found = survey(workspace.repository, workspace.settings)
+        found = survey(workspace.repository, workspace.settings)._replace(chosen=module)
         return self._at_screen(lines, lambda screen: PracticeSitting(screen, workspace, found).run(mode))
 
     def review(self, count, *lines):

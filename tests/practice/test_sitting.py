@@ -190,3 +190,11 @@ def test_voiding_a_second_miss_leaves_the_first(learner):
     learner.now += DAY
     learner.practise("quick", WRONG, "x", "It has no right answer")
     assert [miss.in_a_row for miss in memory.open_misses(learner.history)] == [1]
+
+
+def test_a_question_kept_for_tomorrow_waits_while_another_module_is_chosen(learner):
+    missed = prompts(learner.practise("quick", WRONG, "t"))[0]
+    learner.now += DAY
+    learner.sandbox.commit(shop("tax"))
+    assert places(learner.practise("quick", module="shop/tax")) == ["shop/tax/rules.py"]
+    assert prompts(learner.practise("quick")) == [missed]

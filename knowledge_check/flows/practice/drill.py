@@ -57,4 +57,6 @@ def practice_deck(workspace: Workspace, survey: Survey, writer: Writer) -> Deck:
         return kind, f"{_FOCUS[kind]} {_SHOWN}"
 
     batches = find_components(workspace, survey, open_modules(workspace, survey))
-    return Deck(workspace, writer, batches, wish, due_cards(workspace, writer))
+    due = due_cards(workspace, writer)
+    first = [card for card in due if not survey.chosen or card.component.module == survey.chosen]
+    return Deck(workspace, writer, batches, wish, first)
