@@ -17,6 +17,7 @@ from knowledge_check.github.replies import read_reply
 from knowledge_check.github.rounds import Round
 from knowledge_check.github.verdicts import conclude
 from knowledge_check.github.wording import blocks, bullets, template
+from knowledge_check.quiz.answers import is_dont_know
 from knowledge_check.quiz.scoring import Sheet, grade_alone
 
 
@@ -29,6 +30,11 @@ def answer(case: Case, comment: Comment, command: Command) -> None:
     reply = read_reply(command.text, entry.round.asked)
     if reply.problems:
         raise Declined(_help(entry, bullets(reply.problems)))
+    if case.is_strict and not entry.round.is_gradable and any(map(is_dont_know, reply.answers)):
+        # It would be a failure with no lesson to give and no other question to try.
+        raise Declined(
+            blocks("This cost no attempt. Read the change, then explain what you can:", template(entry.round))
+        )
     sheet = _graded(case, entry, reply.answers)
     only = len(sheet.grades) - 1 if entry.round.sheet else None
     conclude(case, replace(entry.round, sheet=sheet, developer=comment.user.login), "graded", comment, only)

@@ -62,7 +62,8 @@ def render_quiz(case: Case, round_: Round, *, is_follow_up: bool = False) -> str
         "" if round_.sheet else notices(quiz.notices),
         *(_question(number, question, round_, case) for number, question in round_.asked.items()),
         "---",
-        f"**{_who(case)}:** copy this into a new comment and fill it in. Write `?` if you do not know.",
+        f"**{_who(case)}:** copy this into a new comment and fill it in."
+        + " Write `?` if you do not know." * round_.is_gradable,
         template(round_),
         _stakes(case, round_),
         not_quizzed,

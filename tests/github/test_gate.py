@@ -254,3 +254,11 @@ def test_answers_typed_into_a_quote_reply_get_help(scene):
 def test_a_bot_that_calls_itself_an_agent_is_not_exempt(scene):
     scene.open(author="acme-code-agent[bot]").run()
     assert scene.status().startswith("pending")
+
+
+def test_not_knowing_what_nobody_can_grade_is_no_dead_end(plain):
+    plain.open(SQL, "mode: strict\nungraded: allow\n").run()
+    assert "`?`" not in plain.text("quiz")
+    plain.say("/answer\n1. ?")
+    assert "cost no attempt" in plain.text("note") and plain.status().startswith("pending")
+    assert plain.answer().result == "ungraded" and plain.status().startswith("success")
