@@ -49,9 +49,13 @@ def compare_code(grammar: Grammar, old: str, new: str) -> Comparison:
     if not edits:
         return Comparison(mechanical="formatting or comments")
     renames = _renames(before, after, old, new)
-    names = {name: f"{name.decode()}>{other.decode()}" for name, other in renames.items()}
-    declared = tuple(pair for name, pair in names.items() if name in before.declared)
-    return Comparison(edits, renames=tuple(names.values()), declared_renames=declared)
+    # A variable's new name concerns nobody else, unless a member, key or keyword changes with it.
+    shared = {name for name in renames if name not in before.variables or _is_also_a_member(name, old)}
+    if renames and not shared:
+        return Comparison(mechanical="names changed")
+    pairs = {name: f"{name.decode()}>{renames[name].decode()}" for name in sorted(shared)}
+    declared = tuple(pair for name, pair in pairs.items() if name in before.definitions)
+    return Comparison(edits, renames=tuple(pairs.values()), declared_renames=declared)
 
 
 def compare_lines(path: str, old: str, new: str) -> Comparison:
@@ -75,7 +79,12 @@ def compare_plans(old: str, new: str) -> Comparison:
     if plans.is_draft(new):
         return Comparison(mechanical="draft plan")
     # A draft was never asked about, so approving it makes all of it new.
-    edits = _line_edits("" if plans.is_draft(old) else old, new, plans.substance)
+    old = "" if plans.is_draft(old) else old
+    before, after = (
+        [Statement("", "", [words.encode()], rows) for words, rows in plans.passages(text)]
+        for text in (old, new)
+    )
+    edits = _edits(before, after, old, new)
     return Comparison(edits, "" if edits else "plan progress")
 
 
@@ -192,13 +201,21 @@ def _renames(before: Version, after: Version, old: str, new: str) -> dict[bytes,
     return renames
 
 
+def _is_also_a_member(name: bytes, text: str) -> bool:
+    word = name.decode()
+    return bool(re.search(rf"(?:\.|->|::){word}\b|[(,]\s*{word}=|\{{[^{{}}();]*\b{word}\s*[,:}}]", text))
+
+
 def _is_used(name: bytes, text: str) -> bool:
     """Also sees the definitions that were skipped as unchanged."""
     return bool(re.search(rf"\b{name.decode()}[(.\[]", text))
 
 
 def _statement_digest(statement: Statement) -> str:
-    tokens = statement.tokens if statement.ordered else sorted(statement.tokens)
+    tokens = statement.tokens
+    if not statement.ordered:  # an import: the names that it lists may come in any order
+        start = next((tokens.index(word) for word in (b"{", b"import") if word in tokens), len(tokens))
+        tokens = tokens[:start] + sorted(tokens[start:])
     return _digest(b"\0".join([f"{statement.symbol}\0{statement.nesting}".encode(), *tokens]))
 
 

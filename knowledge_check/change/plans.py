@@ -23,7 +23,7 @@ class Document(NamedTuple):
 
 def status(text: str) -> str:
     stated = split_front_matter(text)[0].get("status")
-    line = re.search(_STATUS_LINE, "\n".join(text.split("\n")[:15]))
+    line = re.search(_STATUS_LINE, "\n".join(_one_line_status(text).split("\n")[:15]))
     words = re.findall(r"\w+", stated if isinstance(stated, str) else line[1] if line else "")
     return words[0].lower() if words else ""
 
@@ -37,7 +37,25 @@ def is_in_progress(text: str) -> bool:
     return status(text) not in _FINISHED and (not boxes or any(box not in "xX" for box in boxes))
 
 
-def substance(line: str) -> str:
+def passages(text: str) -> list[tuple[str, list[int]]]:
+    """Each heading, item and paragraph with its rows from 0, the same however it is wrapped."""
+    found: list[tuple[str, list[int]]] = []
+    for row, line in enumerate(map(_substance, _one_line_status(text).split("\n"))):
+        follows = found and found[-1][1][-1] == row - 1 and not found[-1][0].startswith(("#", "|"))
+        if line and follows and not re.match(r"[-#|>]|\d+[.)] |[\w-]+: |\*\*", line):
+            words, rows = found.pop()
+            found.append((f"{words} {line}", [*rows, row]))
+        elif line:
+            found.append((line, [row]))
+    return found
+
+
+def _one_line_status(text: str) -> str:
+    """Decision records give the status under a heading. The number of lines stays the same."""
+    return re.sub(r"(?im)^#+ *status *(\n+)(.*)", r"Status: \2\1", text)
+
+
+def _substance(line: str) -> str:
     """A plan's line less its bookkeeping, so that ticking a box or moving the status changes nothing."""
     if re.match(_STATUS_LINE, line) or re.match(r"(?i)(draft|updated|last[_ -]updated)\s*:", line):
         return ""

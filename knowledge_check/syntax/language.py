@@ -23,6 +23,7 @@ class Outline(NamedTuple):
     optional_parentheses: frozenset[str] = frozenset()
     either_quote: bool = False
     docstrings: bool = False
+    bare_keys: bool = False  # `{"a": 1}` is `{a: 1}`
 
 
 class Flow(NamedTuple):

@@ -10,6 +10,18 @@ from knowledge_check.syntax.languages import grammar_for
 SAME = [
     (
         "a.py",
+        "class A(): x = f'{a+1:>3} \\xA6' 'b', .5, fr'\\d'",
+        'class A:\n  x = f"{a + 1:>3} \\xa6b", 0.5, rf"\\d"',
+    ),
+    (
+        "a.ts",
+        "type T = A | B; f(`${a.j(' ')}`, {'k': new A})",
+        'type T =\n | A\n | B\nf(`${a.j(" ")}`, {k: new A()})',
+    ),
+    ("a.rs", "fn f(){match a{B=>g(|x|x+1),}}", "fn f() { match a { B => { g(|x| { x + 1 }) } } }"),
+    ("a.c", "#  ifdef A\n#  define B 1\n#  endif\n", "#ifdef A\n#define B 1\n#endif\n"),
+    (
+        "a.py",
         "def f(a,b):\n  return g('x',a)\n",
         'def f(\n    a,\n    b,\n):\n    """Doc."""\n    return g("x", a)  # why\n',
     ),
@@ -59,6 +71,22 @@ SAME = [
     ),
 ]
 DIFFERENT = [
+    ("a.go", "func f() { if ok { a(); b() } else { c() } }", "func f() { if ok { a() } else { b(); c() } }"),
+    ("a.js", "if (x) { a(); b() } else if (y) { c() }", "if (x) { a() } else if (y) { b(); c() }"),
+    ("a.py", "if x: a\nelif y: b; c\nelif z: d\n", "if x: a\nelif y: b\nelif z: c; d\n"),
+    ("a.js", "later(() => { a() }, 5)", "later(() => { a() }, 6)"),
+    ("a.js", "const [, b] = x", "const [b] = x"),
+    ("a.js", "x = {a: 'b'}", "x = {a: b}"),
+    ("a.py", "x = {'a': 1}", "x = {a: 1}"),
+    ("a.py", "x = f'{a:>3}'", "x = f'{a:>4}'"),
+    ("a.py", "x = '{a}'", "x = f'{a}'"),
+    ("a.py", "x = '\\n'", "x = r'\\n'"),
+    ("a.py", "x = 'a'", "x = b'a'"),
+    ("a.py", "x = 1.0", "x = 10.0"),
+    ("a.py", "from a import b", "from b import a"),
+    ("a.rs", "fn f() { vec![0; 5] }", "fn f() { vec![0, 5] }"),
+    ("a.rs", "#[cfg(test)]\nfn f() {}\nfn g() {}", "fn f() {}\n#[cfg(test)]\nfn g() {}"),
+    ("a.rb", "x = '#{b}'", 'x = "#{b}"'),
     ("a.py", "if a:\n    b()\n    c()\n", "if a:\n    b()\nc()\n"),
     ("a.py", "if a:\n    b()\nif c:\n    d()\n", "if a:\n    d()\nif c:\n    b()\n"),
     ("a.py", "if a:\n    b()\n    c()\nelse:\n    d()\n", "if a:\n    b()\nelse:\n    c()\n    d()\n"),

@@ -187,3 +187,27 @@ def test_a_parser_crash_costs_only_that_files_grammar(sandbox, monkeypatch):
     deep = "".join(f"{' ' * level}if x:\n" for level in range(520)) + " " * 520 + "y = 'z'\n"
     change = sandbox.change({"a.py": "x=1\n"}, {"a.py": "x = 1\n", "deep.py": deep})
     assert (change.paths, reasons(change)) == (("deep.py",), {"a.py": "formatting or comments"})
+
+
+@pytest.mark.parametrize(
+    ("old", "names", "quizzed"),
+    [
+        (CODE, ("amount", "result"), False),
+        ("def f(o):\n    subtotal = o.subtotal\n    charge(subtotal)\n", ("subtotal", "total"), True),
+        ("class Meta:\n    exclude = ['a']\n", ("exclude", "fields"), True),
+        ("class View:\n    def get(self):\n        pass\n", ("get", "post"), True),
+        ("def test_a():\n    pass\n", ("test_a", "xtest_a"), True),
+    ],
+)
+def test_a_name_that_means_something_is_no_mere_rename(sandbox, old, names, quizzed):
+    assert bool(sandbox.change({"a.py": old}, {"a.py": old.replace(*names)}).files) == quizzed
+
+
+def test_rewrapping_a_plan_and_drafting_a_decision_are_mechanical(sandbox):
+    plan, decision = "docs/plans/a.md", "docs/adr/1.md"
+    new = {
+        plan: "# A\n\n* [x] Move the\n  orders first\n",
+        decision: "# B\n\n## Status\n\nDraft\n\nUse SQL.\n",
+    }
+    change = sandbox.change({plan: "# A\n\n- [ ] Move the orders first\n"}, new)
+    assert reasons(change) == {plan: "plan progress", decision: "draft plan"}

@@ -11,6 +11,7 @@ OUTLINE = Outline(
     imports=kinds("import_statement"),
     closures=kinds("arrow_function function_expression"),
     either_quote=True,
+    bare_keys=True,
 )
 
 FLOW = Flow(
