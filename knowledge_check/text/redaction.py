@@ -1,12 +1,11 @@
 """Remove secrets before text reaches a model, a log or a comment."""
 
 import re
-from functools import cache
 
 REDACTED = "[REDACTED]"
 
 _SECRET_NAMES = frozenset(
-    {".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".envrc"}
+    {".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials"}
     | {"credentials", "credentials.json", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "kubeconfig"}
     | {"secrets.json", "secrets.yaml", "secrets.yml", "secrets.toml"}
 )
@@ -21,18 +20,30 @@ _TOKEN = (
     r"|xox[abeprs]-[\w-]{10,}|AIza[\w-]{30,}|(?:npm|hf|whsec)_[A-Za-z0-9]{24,}|[sr]k_(?:live|test)_\w{12,}"
     r"|pypi-[\w-]{40,}|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})"
 )
+_PASSWORD = r"(?i:password|passwd|passphrase|_pass|pwd)"
 _NAME = (
-    r"(?i:password|passwd|passphrase|pwd|secret|token|credentials?"
-    r"|(?:api|access|secret|private|signing|encryption|auth|account)[_-]?key(?:_base)?)"
+    rf"(?:{_PASSWORD}|(?i:secret|token|credentials?"
+    r"|(?:api|access|secret|private|signing|encryption|auth|account)[_-]?key(?:_base)?))"
 )
+_GIVEN = r"[\"']?[\])]?(?: ?:? ?\w+)? *(?::=|=>|[:=]|\|\||\?\?| or ) *(?:\(\s*)?b?[\"']"
+_NOT_A_REFERENCE = r"(?![<{\[]|\$[{(]|\$[A-Z_]+[\"'])"
 # Each of these keeps its first group and loses the rest of the match.
 _LABELLED = (
-    r"(://[^\s/:@'\"]{0,100}:)[^\s/@'\"{$]{3,200}(?=@)",
-    r"(hooks\.slack\.com/services/)[\w/]{16,}",
+    r"(://[^\s/:@'\"]{0,100}:)[^\s/'\"{$]{3,200}(?=@)",
+    r"(://)[0-9a-f]{32}(?=@)",
+    r"(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]{16,}",
     r"((?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16,}",
-    rf"({_NAME}[\"']?\]?(?: ?: ?\w+)? *(?::=|=>|[:=]) *b?[\"'])(?![$<{{\[])[^\s\"'\\]{{6,}}(?=[\"'])",
-    rf"({_NAME} *[:=] *)(?=[\w+/=!@#%^&*-]{{0,200}}\d)(?![\w-]+[(\[.])[\w+/=!@#%^&*-]{{8,}}(?=[\s;\"']|$)",
 )
+_NAMED = (
+    rf"({_PASSWORD}{_GIVEN}|PASSWORD '){_NOT_A_REFERENCE}\w[^\n\"'\\]{{5,}}(?=[\"'])",
+    rf"({_NAME}{_GIVEN}){_NOT_A_REFERENCE}[^\s\"'\\]{{6,}}(?=[\"'])",
+    # A vaguer name, as in STRIPE_KEY or SECRET_PROD, needs a value that looks random.
+    rf"((?:{_NAME}\w{{1,30}}|_KEY){_GIVEN})(?=[\w+/=-]{{0,200}}\d)[\w+/=-]{{12,}}(?=[\"'])",
+    rf"((?i:env\w{{0,10}}|\.get|\.fetch)\([\"'][A-Z_]{{0,40}}{_NAME}[\"'], *[\"'])[^\n\"'\[]{{4,}}(?=[\"'])",
+    rf"({_NAME} *[:=] *)(?=[\w+/=!@#%^&*-]{{0,200}}\d)(?![\w-]+[(\[.])[\w+/=!@#%^&*-]{{8,}}(?=[\s;\"']|$)",
+    rf"({_NAME}>|ENV \w{{0,40}}{_NAME} +|{_NAME}[\"']?\s+value[:=] *[\"']?)[\w+/=!@#%^&*.-]{{6,}}",
+)
+_HINTS = ("pass", "pwd", "secret", "token", "credential", "key")
 # Outside source code, a bare word after `password:` is the password and not a variable.
 _CONFIG_VALUE = (
     rf"(?m)({_NAME}[\"']? *[:=] *[\"']?)(?![$<{{\[\"'|>]|(?:true|false|null|none)\b)[^\s\"'][^\n\"']{{3,}}"
@@ -41,25 +52,21 @@ _CONFIG_VALUE = (
 
 def is_secret_file(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
-    return name in _SECRET_NAMES or name.startswith(".env.") or name.endswith(_SECRET_SUFFIXES)
+    return name in _SECRET_NAMES or name.startswith((".env", ".dev.vars")) or name.endswith(_SECRET_SUFFIXES)
 
 
 def redact(text: str, *, config: bool = False) -> str:
     """Replace secrets in place. Line numbers and the quotes around a value stay as they were."""
     if "PRIVATE KEY" in text:
         text = re.sub(_PRIVATE_KEY_BODY, _without_key_material, text)
-    token, *labelled = _patterns()
-    text = token.sub(REDACTED, text)
-    for pattern in labelled:
-        text = pattern.sub(rf"\1{REDACTED}", text)
+    text = re.sub(_TOKEN, REDACTED, text)
+    # The named patterns are slow to compile and to run, and most text has none of the names.
+    lowered = text.lower()
+    for pattern in (*_LABELLED, *(_NAMED if any(hint in lowered for hint in _HINTS) else ())):
+        text = re.sub(pattern, rf"\1{REDACTED}", text)
     return re.sub(_CONFIG_VALUE, rf"\1{REDACTED}", text) if config else text
 
 
 def _without_key_material(match: re.Match[str]) -> str:
     body = match[1] or match[2]
     return match[0].removesuffix(body) + re.sub(r"(?<!\\)[A-Za-z0-9+/=]{4,}", REDACTED, body)
-
-
-@cache
-def _patterns() -> list[re.Pattern[str]]:
-    return [re.compile(pattern) for pattern in (_TOKEN, *_LABELLED)]
