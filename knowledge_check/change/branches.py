@@ -12,7 +12,9 @@ _USUAL_NAMES = ("main", "master", "trunk", "develop")
 class Branches:
     """`named_base` is the `base` setting; without it the default branch is detected."""
 
-    def __init__(self, repository: Repository, named_base: str = "") -> None:
+    def __init__(self, repository: Repository, named_base: str = "", *, published: bool = False) -> None:
+        """For a push, `published` leaves out the local base branch: its unpushed commits go too."""
+        self._published = published
         self._repository = repository
         self._named_base = named_base
 
@@ -34,6 +36,8 @@ class Branches:
     def _bases(self, branch: str) -> list[str]:
         copies = self._copies(self.default)
         if branch != self.default:
+            remote = [ref for ref in copies if self._published and ref.startswith("refs/remotes/")]
+            copies = remote or copies
             return copies or ([self._repository.commit(self._named_base)] if self._named_base else [])
         upstream = self._refs.get(f"refs/heads/{branch}", ("", ""))[1]
         return [ref for ref in (upstream, *copies) if ref in self._refs and ref != f"refs/heads/{branch}"]

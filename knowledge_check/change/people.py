@@ -40,8 +40,10 @@ class Person:
     """Whoever is running git here, by name or email, before and after the mailmap."""
 
     def __init__(self, repository: Repository) -> None:
-        own = repository.maybe("var", "GIT_COMMITTER_IDENT").rpartition(">")[0]
-        identities = (own, repository.maybe("check-mailmap", f"{own}>")) if own else ()
+        # Inside a commit hook the author is the commit's, who under --amend may be a teammate.
+        roles = ("COMMITTER",) if "GIT_INDEX_FILE" in repository.env else ("COMMITTER", "AUTHOR")
+        identities = {repository.maybe("var", f"GIT_{role}_IDENT").rpartition(">")[0] for role in roles}
+        identities |= {repository.maybe("check-mailmap", f"{own}>") for own in identities if own}
         parts = (part.strip(" >").casefold() for identity in identities for part in identity.split("<"))
         self._known_as = set(filter(None, parts))
 

@@ -20,7 +20,7 @@ from knowledge_check.text.globs import matches
 BACKLOG = "docs/backlog.md"
 FEATURES = "docs/features"
 STACK = "stack.md"
-TICKET = r"(?<![A-Za-z0-9])[A-Z][A-Z0-9]*-\d+(?![A-Za-z0-9])"
+TICKET = r"(?<![A-Za-z0-9])(?!(?:UTF|SHA|ISO|AES|TLS|HTTP)-)[A-Z][A-Z0-9]*-\d+(?![A-Za-z0-9])"
 _MOST_LINKED = 6
 
 

@@ -6,6 +6,7 @@ import os
 
 import click
 
+from knowledge_check.change.branches import Branches
 from knowledge_check.cli.parts import find_repository, history_path, say, workspace_for
 from knowledge_check.errors import UsageError
 from knowledge_check.flows.override import override
@@ -29,6 +30,7 @@ def override_command(reason: tuple[str, ...], session: str | None) -> None:
     # This is the way out, so neither broken settings nor an unusable history may stop it.
     try:
         settings = load_settings(repository.root, os.environ)
+        Branches(repository, settings.base).fork_point(repository.branch, repository.resolve("HEAD"))
     except UsageError as error:
         say(f"{error} The defaults are used meanwhile.")
         settings = Settings()

@@ -48,7 +48,7 @@ class Composer:
             if len(quiz.questions) > len(opening):
                 return replace(quiz, brief=begun.brief) if begun else quiz
             reasons, tokens = (*written.malformed, *vetted.rejections), written.tokens
-            cause = f"it wrote no usable question{f' ({reasons[0]})' if reasons else ''}"
+            cause = f"it wrote no usable new question{f' ({reasons[0]})' if reasons else ''}"
         except Failure as error:
             cause = str(error).rstrip(".")
         notice = f"Could not use {name}: {cause}. The built-in author is used instead."

@@ -41,4 +41,8 @@ def push_targets(workspace: Workspace, updates: list[Update]) -> Iterator[Target
         # Onto the default branch, everything that the remote lacks counts, whichever branch it comes from.
         onto_default = update.remote_ref == f"refs/heads/{default}" and update.remote_id.strip("0")
         base = repository.merge_base(tip, update.remote_id) if onto_default else ""
-        yield Target(base, tip, branch, tip) if base else branch_target(workspace, tip, branch, tip)
+        yield (
+            Target(base, tip, branch, tip)
+            if base
+            else branch_target(workspace, tip, branch, tip, pushing=True)
+        )

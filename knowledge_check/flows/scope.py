@@ -30,10 +30,12 @@ class Scope(NamedTuple):
     unsettled: Change
 
 
-def branch_target(workspace: Workspace, after: str, branch: str, tip: str) -> Target:
+def branch_target(
+    workspace: Workspace, after: str, branch: str, tip: str, *, pushing: bool = False
+) -> Target:
     """The branch's own work, up to `after`."""
     repository = workspace.repository
-    branches = Branches(repository, workspace.settings.base)
+    branches = Branches(repository, workspace.settings.base, published=pushing)
     base = branches.fork_point(branch, tip)
     for other in incoming.merge_heads(repository) if base and after != tip else ():
         # The base branch, merged in but not yet committed, has already moved the fork point.

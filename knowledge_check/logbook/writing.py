@@ -51,4 +51,4 @@ def _create(path: Path, text: str) -> bool:
 
 
 def _slug(text: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_]+", "-", text)[:60].strip("-")
+    return re.sub(r"\W+", "-", text).encode()[:60].decode(errors="ignore").strip("-")

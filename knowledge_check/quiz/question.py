@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -60,9 +61,8 @@ class Question:
     @property
     def identity(self) -> str:
         """Equal for the same question about the same code, however it is shuffled or moved."""
-        text = "\0".join([self.prompt, *(item.quote for item in self.evidence)])
-        for item in self.evidence:
-            text = text.replace(item.path, "")
+        unplaced = re.sub(r"\blines? \d+(-\d+)?|\.\w+:\d+", "", self.prompt)
+        text = "\0".join([unplaced, *(item.quote for item in self.evidence)])
         return hashlib.sha256("".join(text.lower().split()).encode(errors="replace")).hexdigest()[:20]
 
     @property

@@ -73,12 +73,13 @@ def test_hooks_path(sandbox):
 def test_husky_gets_a_line_in_the_file_that_people_edit(sandbox):
     sandbox.git("config", "core.hooksPath", ".husky/_")
     add_hook(sandbox, ".husky/_/pre-commit", "#!/bin/sh\nsh -e .husky/pre-commit\n")
-    sandbox.write({".husky/pre-commit": "true\n"})
+    sandbox.write({".husky/pre-commit": "exec true\n"})
     sandbox.cli("install")
+    sandbox.env["PATH"] = f"{os.path.dirname(shutil.which('git'))}:/bin"
     assert blocks(sandbox)
     sandbox.cli("uninstall")
     assert sorted(os.listdir(sandbox.root / ".husky")) == ["_", "pre-commit"]
-    assert (sandbox.root / ".husky/pre-commit").read_text() == "true\n"
+    assert (sandbox.root / ".husky/pre-commit").read_text() == "exec true\n"
 
 
 def test_a_long_branch_can_start_from_now(sandbox):
@@ -148,3 +149,14 @@ def test_the_demo_at_a_terminal_commits_its_log(sandbox):
     session.type("")
     assert session.finish() == 0
     assert "-pr-SHOP-12.md" in session.seen.partition("git show")[2]
+
+
+def test_a_linked_hook_that_dispatches_on_its_name_still_runs(sandbox):
+    script = '#!/bin/sh\necho "$(basename "$0") $(basename "$(readlink -f "$0")")" >&2; exit 1\n'
+    add_hook(sandbox, "tools/dispatch", script)
+    (sandbox.root / ".git/hooks/pre-commit").symlink_to("../../tools/dispatch")
+    before = sorted(os.listdir(sandbox.root / ".git/hooks"))
+    sandbox.cli("install")
+    assert sandbox.run("git", "commit", "--allow-empty", "-m", "x").stderr == "pre-commit dispatch\n"
+    sandbox.cli("uninstall")
+    assert sorted(os.listdir(sandbox.root / ".git/hooks")) == before

@@ -70,3 +70,13 @@ def test_the_default_branch_is_compared_with_its_upstream(native):
     box.git("checkout", "-q", "main")
     box.commit(SCHEMA)
     assert "12 lines in 1 file" in push(box, knows)[1]
+
+
+def test_a_new_branch_is_no_way_round_a_blocked_push(native):
+    box = native("strict")
+    box.git("checkout", "-q", "main")
+    box.commit(SCHEMA)
+    box.git("checkout", "-qb", "detour")
+    assert "due on 12 lines" in box.run("git", "push", "origin", "detour").stderr
+    box.cli("override")
+    assert box.run("git", "push", "origin", "detour").returncode == 0

@@ -73,7 +73,7 @@ def _hooks(repository: Repository, env: Mapping[str, str], managed: bool) -> Ite
             yield Finding(True, f"The {stage} hook is wired by hand.")
         elif not path:
             yield Finding(False, f"The {stage} hook is not installed.", install)
-        elif path.parent == hooks.folder and not os.access(path, os.X_OK):
+        elif not os.access(path, os.X_OK):
             yield Finding(False, f"{path} is not executable, so git skips it.", install)
         elif not (
             os.access(program, os.X_OK) if program else shutil.which("knowledge-check", path=env.get("PATH"))

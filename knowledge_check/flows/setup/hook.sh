@@ -10,8 +10,9 @@ refs=
 replay() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
 
 earlier="${0%/*}/$stage.before-knowledge-check"
+# A hook that reads its own name runs under the name that it had: sourced, or through a link.
+[ -x "${0%/*}/before-knowledge-check/$stage" ] && earlier="${0%/*}/before-knowledge-check/$stage"
 if [ -x "$earlier" ] && [ -n "$earlier_shell" ]; then
-    # This one reads its own name, so it runs under the name that it had.
     replay | EARLIER_HOOK=$earlier $earlier_shell -c '. "$EARLIER_HOOK"' "${0%/*}/$stage" "$@" || exit
 elif [ -x "$earlier" ]; then
     replay | "$earlier" "$@" || exit
