@@ -39,6 +39,14 @@ def number(text: bytes) -> bytes:
     return b"%s.%s" % (decimal[1] or b"0", decimal[2]) if decimal else text.lower()
 
 
+def macro_body(text: bytes) -> bytes:
+    """The grammar leaves a C macro's body as raw text."""
+    tokens = re.findall(
+        rb""""(?:\\.|[^"])*"|'(?:\\.|[^'])*'|//.*|\w+|\+\+|--|\S""", text.replace(b"\\\n", b" ")
+    )
+    return b" ".join(token for token in tokens if not token.startswith(b"//"))
+
+
 def _content(text: bytes, prefix: bytes) -> bytes:
     if b"f" in prefix:
         text = text.replace(b"{{", b"{").replace(b"}}", b"}")

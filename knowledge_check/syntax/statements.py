@@ -186,7 +186,9 @@ class _Reader:
         if role == "literal":
             last = node.end_point[0]
         elif role == "spaced":
-            text = b" ".join(text.replace(b"\\\n", b" ").split())
+            text = b" ".join(text.split())
+        elif role == "macro":
+            text = literals.macro_body(text)
         elif role == "number":
             text = literals.number(text)
         elif role == "directive":
@@ -221,7 +223,8 @@ class _Reader:
             "symbol": kind in outline.symbols or kind in outline.closures,
             "string": outline.either_quote and kind in _STRINGS,
             "literal": bool(_LITERAL.match(kind)),
-            "spaced": kind in ("jsx_text", "preproc_arg"),
+            "spaced": kind == "jsx_text",
+            "macro": kind == "preproc_arg",
             "number": kind in ("integer", "float", "number"),
             "directive": kind.startswith("#") or kind == "preproc_directive",
             "arguments": kind in ("argument_list", "arguments"),

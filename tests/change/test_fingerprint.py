@@ -8,6 +8,7 @@ from knowledge_check.change.fingerprint import compare_code, compare_lines
 from knowledge_check.syntax.languages import grammar_for
 
 SAME = [
+    ("a.c", "#define A (-B-1)\n", "#define A (-B - 1) // why\n"),
     (
         "a.py",
         "class A(): x = f'{a+1:>3} \\xA6' 'b', .5, fr'\\d'",
@@ -71,6 +72,7 @@ SAME = [
     ),
 ]
 DIFFERENT = [
+    ("a.c", '#define A "a b"\n', '#define A "a  b"\n'),
     ("a.go", "func f() { if ok { a(); b() } else { c() } }", "func f() { if ok { a() } else { b(); c() } }"),
     ("a.js", "if (x) { a(); b() } else if (y) { c() }", "if (x) { a() } else if (y) { b(); c() }"),
     ("a.py", "if x: a\nelif y: b; c\nelif z: d\n", "if x: a\nelif y: b\nelif z: c; d\n"),
