@@ -10,7 +10,7 @@ from knowledge_check.change.change import Change, FileChange
 
 MOST_LINES = 5000
 
-_TOKEN = re.compile(r"""(?<![0-9])\.[a-z_0-9]\w*|[A-Za-z_$#@][\w$]*|"[^"]*"|'[^']*'|\S""")
+_TOKEN = re.compile(r"""[A-Za-z_$#@][\w$]*(?:(?:\.|->)\w+)*|"[^"]*"|'[^']*'|\S""")
 _FRAME = frozenset({"}", "{", "else", "if", "elif", "elsif", "(", ")", ";", ":", ","})
 
 
@@ -43,6 +43,11 @@ def _tokens(row: str) -> tuple[str, ...]:
 
 
 def _is_renamed(new: tuple[str, ...], old: tuple[str, ...]) -> bool:
-    swaps = {pair for pair in zip(new, old, strict=True) if pair[0] != pair[1]}
-    is_name = all(re.fullmatch(r"[a-z_]\w*|\.\w+", token) for pair in swaps for token in pair)
-    return not swaps or (is_name and len(swaps) <= (len(new) > 3) + (len(new) > 10))
+    swaps = set()
+    for one, other in zip(new, old, strict=True):
+        if one != other:
+            if not all(re.match(r"[a-z_]", token) for token in (one, other)):
+                return False
+            parts, old_parts = (frozenset(re.findall(r"\w+", token)) for token in (one, other))
+            swaps.add((parts - old_parts, old_parts - parts))
+    return len(swaps) <= (len(new) > 2) + (len(new) > 8)

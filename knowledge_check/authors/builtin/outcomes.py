@@ -159,7 +159,7 @@ class Outcomes:
         if item.kind in ("call", "assign") and not is_over and self._may_repeat(item):
             return True
         if item.kind == "call":  # it may hide in a longer expression
-            named = {action.steps[0].text for action in self._actions[path]}
+            named = {action.steps[0].text for action in self._actions[path] if action.kind == "call"}
             return any(f"{last_name(item.steps[0].name)}(" in text for text in path.code if text not in named)
         if path.exit and self._same_exit(item, path.exit):
             return True

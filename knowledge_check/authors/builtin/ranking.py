@@ -11,7 +11,7 @@ from knowledge_check.authors.port import Material
 from knowledge_check.quiz.question import Question
 from knowledge_check.text.redaction import REDACTED
 
-LEAST_WORTH = 1.4  # below this a question is padding
+LEAST_WORTH = 1.55  # below this a question is padding
 MOST_VARIANTS = 3  # of one point
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import random
+import zlib
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -63,7 +64,8 @@ class Scene:
         if (supposed and not phrases) or not self.behaviour.is_possible(supposed):
             return ""
         if shuffle:
-            self.rng.shuffle(phrases)
+            # In no telling order, yet the same for every seed: a retry must know it for the same question.
+            phrases.sort(key=lambda phrase: zlib.crc32(phrase.encode(errors="replace")))
         if not phrases:
             return self.arrival
         fails = any(facts.is_failure(*fact) for fact in supposed.items())

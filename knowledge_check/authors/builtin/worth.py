@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 
 from knowledge_check.authors.builtin import wording
-from knowledge_check.authors.builtin.distractors import stems
 from knowledge_check.authors.builtin.outcomes import Outcome
 from knowledge_check.authors.builtin.scene import Scene
 from knowledge_check.authors.builtin.tracing import facts
@@ -19,6 +18,7 @@ _LIMIT = (
     r"(?i)max(?!_?u?int)|min(?!_?int)|limit|time|ttl|age\b|after|before|expir|thresh|retr|quota|budget"
     r"|price|amount|total"
 )
+_SIDESHOW = r"(?i)(^|/)(scripts?|examples?|samples?|docs|benchmarks?|website)/"
 _ROUTINE = r"(?i)`([ijk]|idx|index|pos|offset)\b|alloc|strdup|\b(verbose|debug|quiet|json|dry_?run)\b"
 
 
@@ -32,9 +32,14 @@ def of_scenario(scene: Scene, supposed: Facts, tested: Sequence[Step]) -> float:
         (0.0, 0.0, 0.3, -0.2)[len(supposed)]
         + 0.7 * bool(new and unit.before)
         + 0.3 * any(facts.is_boundary(value, tests[subject]) for subject, value in supposed.items())
-        + 1.0 * any(facts.Test("zero", value) in tests[subject] for subject, value in supposed.items())
+        + 1.0
+        * any(
+            facts.Test("zero", value) in tests[subject] and value.type == "number"
+            for subject, value in supposed.items()
+        )
         - 0.5 * (len(tested) - len(new))
         - 0.5 * (len(unit.lines) < 6)
+        - 0.6 * bool(re.search(_SIDESHOW, unit.path))
         - 1.0 * bool(re.search(_ROUTINE, words))
         - 0.3 * len(re.findall("…|none of|compared with|neither", words))
         - (max(lines) - min(lines)) / 25
@@ -55,7 +60,7 @@ def of_outcome(scene: Scene, path: Trace, supposed: Facts, key: Outcome, lost: O
         return worth + (-1.5 if is_expected else 0.3 if is_error else 1.0)
     # A plain fallback, such as `items or []`, says all that there is to say about itself.
     is_inline = key.kind == "assign" and tested[-1].line in key.steps[0].lines
-    is_zero = any(value.text in ("0", '""') for value in supposed.values())
+    is_zero = any(value.text == "0" for value in supposed.values())
     is_ordinary = key.kind == "onward" or not any(truth for _, truth in path.decisions[-1:])
     is_bare_guard = len(supposed) == 1 and any(facts.is_amiss(*fact) for fact in supposed.items())
     return (
@@ -65,8 +70,11 @@ def of_outcome(scene: Scene, path: Trace, supposed: Facts, key: Outcome, lost: O
         - 1.0 * (is_inline and len(supposed) == 1 and not is_zero)
         - 0.5 * (is_bare_guard and not scene.unit.before and (is_error or scene.stretch.is_entry))
         - 0.8 * (not scene.unit.is_new(tested[-1]))
+        - 0.7
+        * (is_bare_guard and all(value.type == "null" or value.text == "None" for value in supposed.values()))
         - 0.3 * ("…" in key.phrase)
-        - 1.2 * bool(re.fullmatch(r"returns `(err|r|rc|ret)`", key.phrase))
+        - 0.5 * (is_inline and key.steps[0].declares)
+        - 1.2 * bool(re.fullmatch(r"returns `(err|r|rc|ret|found)`", key.phrase))
         - {"assign": 0.2, "bind": 0.8, "goto": 0.6, "break": 0.3}.get(key.kind, 0)
     )
 
@@ -76,10 +84,12 @@ def of_limit(subject: Subject) -> float:
     return 0.0 if re.search(_LIMIT, subject.name + " " + subject.other) else -1.5
 
 
-def giveaway(prompt: str, key: str, wrong: Sequence[str]) -> float:
-    """A key that echoes the question more than the other options do can be told from the names alone."""
-    asked = stems(prompt)
-    return 0.9 * (len(asked & stems(key)) > max(len(asked & stems(option)) for option in wrong))
+def giveaway(supposed: Facts, options: Sequence[str]) -> float:
+    """A key that alone echoes what is supposed can be told from the names."""
+    present = (subject.name + " " + value.text for subject, value in supposed.items() if value != facts.EMPTY)
+    words = {word.lower() for word in re.findall(r"[A-Z]{4,}|[A-Z]?[a-z]{4,}", " ".join(present))}
+    key, *wrong = (option.partition(" ")[2].lower() for option in options)
+    return 1.2 * any(word in key and not any(word in other for other in wrong) for word in words)
 
 
 def _head(outcome: Outcome) -> str:

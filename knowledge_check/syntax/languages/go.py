@@ -39,6 +39,7 @@ FLOW = Flow(
     words=("true", "false", "nil"),
     raises="",
     exits=same("stop", "panic os.Exit log.Fatal log.Fatalf log.Fatalln log.Panic log.Panicf"),
-    error_value=r"(^|, )(\w*[eE]rr|(\w+\.)?[eE]rr[A-Z]\w*|&[\w.]*Error\{.*\}|(fmt\.Errorf|errors\.(New|Wrapf?))\(.*\))$",
+    error_value=r"(^|, )(\w*[eE]rr|(\w+\.)?[eE]rr[A-Z]\w*"
+    r"|&[\w.]*Error\{.*\}|(fmt\.Errorf|errors\.(New|Wrapf?))\(.*\))$",
     switch_takes_break=True,
 )

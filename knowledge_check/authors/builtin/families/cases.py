@@ -43,7 +43,7 @@ def _question(
     newest = sorted(supposed, key=lambda subject: scene.unit.is_new(path.tested_at[subject]))[-2:]
     right = {subject: value for subject, value in supposed.items() if subject in newest}
     fixed = {subject: value for subject, value in supposed.items() if subject not in newest}
-    if not any(map(scene.unit.is_new, (*tested, *target.steps))) or not (premise := scene.premise(fixed)):
+    if not any(map(scene.unit.is_new, tested)) or not (premise := scene.premise(fixed)):
         return
 
     def worded(case: Facts) -> str:
@@ -74,6 +74,6 @@ def _question(
         )
         is_mixed = len({value == facts.SET for value in right.values()}) > 1
         value = 1.6 + 0.3 * is_mixed - 0.3 * (not happens) + worth.of_scenario(scene, supposed, tested)
-        value -= 1.5 * scene.unit.had(*tested, *target.steps) + 0.3 * (not scene.unit.before)
-        value -= 0.4 * (target.kind == "assign") + 0.3 * ("…" in target.phrase)
-        yield scene.candidate(question, value + 0.8 * (not any(map(scene.unit.is_new, tested))), tested)
+        value -= 1.5 * scene.unit.had(*tested) + 0.3 * (not scene.unit.before) + 0.3 * ("…" in target.phrase)
+        value -= 0.8 * (target.kind == "assign") + 0.5 * (not all(map(scene.unit.is_new, tested)))
+        yield scene.candidate(question, value, tested)

@@ -43,7 +43,7 @@ def default_questions(unit: Unit) -> Iterator[Candidate]:
                 family="default",
             )
             is_setting = re.search(r"(?i)env|config|setting|option|timeout|retr|ttl", default.subject)
-            worth = 0.8 + 0.7 * bool(is_setting) + 0.7 * (bool(unit.before) and default.kind == "parameter")
+            worth = 0.9 + 0.7 * bool(is_setting) + 0.7 * (bool(unit.before) and default.kind == "parameter")
             yield Candidate(question, worth, f"{unit.path}:{unit.name}", frozenset({default.line}))
 
 

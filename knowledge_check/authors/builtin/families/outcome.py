@@ -28,7 +28,8 @@ def outcome_questions(scene: Scene, outcomes: Outcomes) -> Iterator[Candidate]:
         for rival, theirs in scenarios
         if (extra := _also_holding(outcomes, path, supposed, rival, theirs))
     ]
-    for path, supposed, rival in contests[:MOST_SCENARIOS]:
+    # A callback's arguments are often bound to each other, as a match is to its groups.
+    for path, supposed, rival in contests[:MOST_SCENARIOS] if not scene.unit.is_callback else ():
         yield from _question(scene, outcomes, path, supposed, rival)
 
 
@@ -82,7 +83,7 @@ def _question(
     if len(real) < 2 and (typed := _typed(question, premise, path, key, supposed)):
         yield scene.candidate(typed, value, tested)
     elif offered:
-        value -= worth.giveaway(premise, offered[0], offered[1:])
+        value -= worth.giveaway(supposed, offered)
         yield scene.candidate(replace(question, options=offered), value, tested)
 
 

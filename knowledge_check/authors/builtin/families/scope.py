@@ -24,7 +24,10 @@ def scope_questions(unit: Unit, added: str, rng: random.Random) -> Iterator[Cand
     gone = {
         phrase: step
         for phrase, step in then.items()
-        if step.line in before.changed and _name(step) not in source and _name(step) not in added
+        if step.line in before.changed
+        and before.rows[step.line - 1].strip().removeprefix("await ").startswith(step.text[:5])
+        and _name(step) not in source
+        and _name(step) not in added
     }
     # With a new call in sight, the old one's work has most likely gone there.
     is_replaced = any(step.kind == "call" and unit.is_new(step) for step in unit.now.body.walk())

@@ -96,6 +96,8 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
         if not is_near_miss and scene.rng.random() < 0.8:
             leaving = scene if result[0] else Scene(scene.unit._replace(now=before), was, scene.rng)
             question = _instead(question, premise, leaving, supposed, does, leaves_now=result[0]) or question
+        if now is scene.stretch.steps[0] and question.prompt.endswith(f"{asked}?"):
+            continue  # it would ask whether the line where it starts is reached
         is_edge = any(facts.is_ordered(was.tests[subject]) for subject in supposed)
         value = 4 + worth.of_scenario(scene, supposed, []) - 0.5 * is_near_miss
         value += _weight(now) + scene.rng.random() * 0.6 - 2.0 * is_near_miss * (not is_edge)
@@ -186,6 +188,8 @@ def _is_fair(subject: Subject, value: Value, scene: Scene, path: Trace, old_path
     if value == facts.EMPTY and any(other.type == "null" for other in scene.behaviour.values(subject)):
         # Code that stops telling null from falsy knows that the type has no other falsy value.
         return subject in path.tested_at and path.tested_at[subject].kind == "compare"
+    if subject.form in ("result", "part") and subject not in path.facts:  # a call that is no longer made
+        return subject in old_path.facts and facts.is_yes_or_no(subject.name)
     return subject in path.facts or subject in old_path.facts
 
 
@@ -208,7 +212,7 @@ def _weight(step: Step) -> float:
     if step.kind != "assign":
         return 0.3
     call = next((inner for inner in step.walk() if inner.kind == "call"), None)
-    if call and is_risky(call):
+    if call and is_risky(call) and "parse" not in call.name.lower():
         return 0.0
     return -2.4 if step.declares or call or step.parts[0].text[:1] in "[{" else -1.2
 

@@ -149,4 +149,9 @@ def _numbers(subject: Subject, tests: Collection[Test], flow: Flow) -> list[Valu
             subject.form == "pair" or any(abs(value - e) == 1 and outcome(value) != outcome(e) for e in edges)
         )
     }
-    return [number(int(value) if value.is_integer() else round(value, 9)) for value in sorted(kept)]
+    values = [number(int(value) if value.is_integer() else round(value, 9)) for value in sorted(kept)]
+    is_hex = any(test.against.text.lower().startswith("0x") for test in numeric)
+    return [
+        value._replace(text=f"0x{int(value.value):X}") if is_hex and value.text.isdigit() else value
+        for value in values
+    ]
