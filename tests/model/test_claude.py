@@ -81,6 +81,22 @@ def test_every_fault_is_one_line(material, fault, cause, attempts):
     assert len(server.requests) == attempts
 
 
+@pytest.mark.parametrize("reply", [FAULTS["truncated"], FAULTS["not json"], {"unrelated": 1}])
+def test_a_useless_reply_still_shows_its_tokens(material, reply):
+    asked = question(OPEN)
+    with ClaudeServer(reply) as server:
+        model = model_for(server)
+        model.warm()
+        for call in (
+            lambda: model.write(material),
+            lambda: model.grade(material, [(asked, "Because.")]),
+            lambda: model.reconsider(material, asked, "Because.", "I said so"),
+            lambda: model.discuss(material, asked, "Because.", "Why?"),
+        ):
+            with pytest.raises(AuthorError, match=r"^[^(]+ \(1,200 tokens in, 300 out\)$"):
+                call()
+
+
 @pytest.mark.parametrize("fault", ["hang", "trickle"])
 def test_the_deadline_is_for_the_whole_call(material, fault):
     with ClaudeServer(FAULTS[fault]) as server, pytest.raises(AuthorError, match="within 1 s"):

@@ -21,7 +21,13 @@ from knowledge_check.settings.schema import Settings
 class Claude:
     settings: Settings
     env: dict[str, str] = field(repr=False)
-    name: str = "claude"
+
+    @property
+    def name(self) -> str:
+        """A server named by `base_url` may run anything, whatever model it is asked for."""
+        settings = self.settings
+        is_unknown = settings.provider == "anthropic" and settings.base_url and "claude" not in settings.model
+        return "model" if is_unknown else "claude"
 
     def warm(self) -> None:
         """Forked children inherit the SDK. If it does not import, the call will say so."""
@@ -38,7 +44,7 @@ class Claude:
         except ChildFailed as failure:
             if time.monotonic() >= deadline:
                 raise too_slow(access.server(self.settings, self.env), self.settings) from None
-            raise AuthorError(f"the call to Claude failed: {cause(str(failure), self.env)}") from None
+            raise AuthorError(f"the call failed: {cause(str(failure), self.env)}") from None
 
     def _call(self, request: Request, seconds: float) -> Reply:
         deadline = time.monotonic() + seconds

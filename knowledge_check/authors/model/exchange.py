@@ -98,5 +98,10 @@ def cause(text: str, env: Mapping[str, str]) -> str:
     return line if len(line) <= 160 else f"{line[:157]}..."
 
 
+def wasted(problem: str, tokens: Tokens) -> AuthorError:
+    """A reply that is of no use was still paid for."""
+    return AuthorError(f"{problem} ({tokens})" if tokens else problem)
+
+
 def too_slow(who: str, settings: Settings) -> AuthorError:
     return AuthorError(f"{who} did not answer within {settings.timeout} s (the `timeout` setting)")

@@ -10,7 +10,7 @@ from typing import Any
 import anthropic
 
 from knowledge_check.authors.model import access
-from knowledge_check.authors.model.exchange import Reply, Request, cause, too_slow
+from knowledge_check.authors.model.exchange import Reply, Request, cause, too_slow, wasted
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
@@ -102,11 +102,11 @@ def _pause(error: anthropic.APIStatusError) -> float:
 def _reply(message: Any, server: str) -> Reply:
     if not isinstance(getattr(message, "content", None), list):
         raise AuthorError(f"{server} sent something other than a message")
-    if message.stop_reason in _STOPS:
-        raise AuthorError(_STOPS[message.stop_reason])
-    text = "".join(block.text for block in message.content if block.type == "text")
     sent = _count(message.usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-    return Reply(text, Tokens(sent, _count(message.usage, "output_tokens")))
+    tokens = Tokens(sent, _count(message.usage, "output_tokens"))
+    if message.stop_reason in _STOPS:
+        raise wasted(_STOPS[message.stop_reason], tokens)
+    return Reply("".join(block.text for block in message.content if block.type == "text"), tokens)
 
 
 def _count(usage: Any, *names: str) -> int:
