@@ -78,10 +78,10 @@ class Checker:
     def __init__(self, ids, runs, old_runs):
         self.ids, self.runs, self.old_runs = ids, runs, old_runs
 
-    def matching(self, name, prompt, more=""):
+    def matching(self, name, prompt):
         """The runs that reach the start with the facts holding: inputs, events from there, the old run."""
         supposed = re.search(r"Suppose (.+?)\.(?: |$)", prompt)
-        facts = FACT.findall(supposed[1] if supposed else "") + FACT.findall(more)
+        facts = FACT.findall(supposed[1] if supposed else "")
         facts += [] if any(fact[0] == "fetch_it()" for fact in facts) else [("fails", "is `None`")]
         start = re.search(r"reaches \S+:(\d+)", prompt)
         mark = start and ["at", self.ids[int(start[1])]]
@@ -130,12 +130,6 @@ class Checker:
                 "size" if "`size`" in question.prompt else "name"
             ]:
                 assert ["set", int(question.accept[0])] in events or given["name"] == ""
-
-    def cases(self, name, question, runs):
-        negated, phrase = re.search(r"does it (NOT )?(.+)\?", question.prompt).groups()
-        for index, option in enumerate(question.options):
-            for given, events, _ in self.matching(name, question.prompt, option):
-                assert happens(phrase, events, given) == ((index == question.answer) != bool(negated)), given
 
     def boundary(self, name, question, runs):
         if question.type == "choice":
@@ -191,5 +185,5 @@ def test_every_key_is_what_really_happens(sandbox, language, seed):
                     f"{question.prompt}\n{question.options} {question.key}\n{error}\n{code}", pytrace=False
                 )
 
-    assert {"shift", "outcome", "precedence", "cases", "boundary"} <= set(+borne_out)
+    assert {"shift", "outcome", "precedence", "boundary"} <= set(+borne_out)
     assert borne_out.total() > 100

@@ -114,11 +114,25 @@ GUARD = " if first:\n  return 10\n{}\n if second:\n  return 20\n return 30\n"
         ),
         (" items = []\n if first:\n  items.append(1)\n if items:\n  return 20\n return 30\n", ("`first`", "`items`")),
         (" if size < 5:\n  return 10\n go()\n if size <= 4:\n  return 20\n return 30\n", ("reaches", "`size` is `4`")),
+        (" if min(size, room) == 0:\n  return 10\n if second:\n  return 20\n return 30\n", ("`min(size, room)` returns `0`",)),
+        (" if at == end:\n  return 10\n while more():\n  at += 1\n if at == end:\n  return 20\n return 30\n", ("is called", "`at`")),
     ],
-    ids=["loop", "exit", "own exit", "null", "two types", "derived", "mutated", "fresh list", "ruled out above"],
+    ids=["loop", "exit", "own exit", "null", "two types", "derived", "mutated", "fresh list", "ruled out above",
+         "constrained", "changes later"],
 )  # fmt: skip
 def test_it_abstains_from_what_it_cannot_be_sure_of(sandbox, body, unsound):
     control = "def control(a, b):\n if a:\n  return 10\n if b:\n  return 20\n return 30\n"
     found = traced(sandbox, "a.py", f"{control}def f():\n{body}")
     assert answers(found, "`a` is tru", "`b` is tru") == {"Returns `10`"}
     assert not answers(found, *unsound)
+
+
+def test_an_error_variable_is_not_taken_for_a_failure(sandbox):
+    text = (
+        "package a\nfunc f() (*Page, error) {\n page, err := cached()\n"
+        " if page != nil || err != nil {\n  return page, err\n }\n if stale {\n  return nil, nil\n }\n"
+        " return fresh, nil\n}"
+    )
+    found = traced(sandbox, "a.go", text)
+    assert answers(found, "`cached()` fails") == {"Returns an error"}
+    assert "Returns an error" not in answers(found, "`page`, from `cached()`, is not `nil`")

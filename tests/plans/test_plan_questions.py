@@ -83,12 +83,12 @@ def test_even_a_bare_plan_can_be_explained(text):
 
 def test_without_a_plan_nothing_is_asked_and_no_parser_is_loaded():
     script = (
-        "import sys; from knowledge_check.authors.builtin import plans, manifests;"
+        "import sys; from knowledge_check.authors.builtin import plans;"
         "from knowledge_check.authors.port import Change, Material; m = Material(Change(None, None, ()));"
         "print(plans.plan_questions(m), repr(plans.plan_brief(m)), plans.explain_plan(m),"
-        "manifests.manifest_questions(m), 'markdown_it' in sys.modules)"
+        "'markdown_it' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[] '' None [] False\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[] '' None False\n"
 
 
 @given(

@@ -45,15 +45,8 @@ class BuiltinAuthor:
 
 def _about_code(material: Material) -> list[Question]:
     code = [file for file in material.change.files if file.kind == "code" and not file.oversized]
-    questions = []
-    if any(grammar_for(file.path) for file in code):
-        questions = isolated(_code_questions, material, seconds=SECONDS)
-    # Alone, a question about a manifest would pass a change whose code nobody was asked about.
-    if questions and material.stage != "existing" and any(not grammar_for(file.path) for file in code):
-        from knowledge_check.authors.builtin.manifests import manifest_questions
-
-        questions += manifest_questions(material)
-    return questions
+    is_parsable = any(grammar_for(file.path) for file in code)
+    return isolated(_code_questions, material, seconds=SECONDS) if is_parsable else []
 
 
 def _code_questions(material: Material) -> list[Question]:

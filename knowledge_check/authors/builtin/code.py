@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from knowledge_check.authors.builtin.failures import guarded_calls
 from knowledge_check.authors.builtin.families.boundary import boundary_questions
-from knowledge_check.authors.builtin.families.cases import case_questions
 from knowledge_check.authors.builtin.families.defaults import default_questions
 from knowledge_check.authors.builtin.families.effects import effect_questions
 from knowledge_check.authors.builtin.families.outcome import outcome_questions
 from knowledge_check.authors.builtin.families.reach import reach_questions
+from knowledge_check.authors.builtin.families.retuning import retuning_questions
 from knowledge_check.authors.builtin.families.scope import scope_questions
 from knowledge_check.authors.builtin.families.shift import shift_questions
 from knowledge_check.authors.builtin.outcomes import Outcomes
@@ -42,6 +42,7 @@ def code_questions(material: Material) -> list[Question]:
             candidates += function_questions(unit, budget, rng)
         candidates += scope_questions(unit, added, rng)
         left -= allowed - max(budget.runs, 0)
+    candidates += retuning_questions(material.change, added)
     if material.stage == "existing" or len(ranked(candidates, material, variants=False)) <= material.closed:
         candidates += reach_questions(material, units, rng)  # these search the repository, which is slow
     return ranked(candidates, material)
@@ -52,8 +53,9 @@ def _added_text(change: Change) -> str:
     return "\n".join(rows[line - 1] for file, rows in texts for line in file.added_lines if line <= len(rows))
 
 
-def _views(scene: Scene, endings: Outcomes) -> Iterator[Outcomes]:
+def _views(scene: Scene) -> Iterator[Outcomes]:
     """By how the paths leave; and by what they do, where that tells more of them apart."""
+    endings = Outcomes(scene)
     if len(endings.all) > 1:
         yield endings
     actions = Outcomes(scene, by_action=True)
@@ -76,10 +78,8 @@ def function_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterat
         setting = unit.setting._replace(failing=guarded_calls(stretch.steps, unit))
         scene = Scene.of(unit, stretch, setting, budget, rng)
         if len(scene.behaviour.paths) > 1:
-            endings = Outcomes(scene)
-            for outcomes in _views(scene, endings):
+            for outcomes in _views(scene):
                 yield from outcome_questions(scene, outcomes)
                 yield from boundary_questions(scene, outcomes)
-            yield from case_questions(scene, endings)
     for place in blocks:
         yield from effect_questions(unit, place, budget, rng)

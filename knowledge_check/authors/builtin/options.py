@@ -25,15 +25,19 @@ def options(
     for item in (*sorted(real, key=lambda item: not rival or item.phrase != rival.phrase)[:5], *invented[:4]):
         if not any(wording.may_coincide(item.phrase, other.phrase) for other in pool):
             pool.append(item)
-    count = min(3, len(pool))
+    # "Carries on" is seldom the key, so it is offered only where there would be too few options without it.
+    if len(exits := [item for item in pool if item.kind != "onward"]) > 1:
+        pool = exits
+    if (count := min(3, len(pool))) < 2:
+        return ()
     rank = rng.randint(0, count)
 
     def flaws(wrong: tuple[Outcome, ...]) -> float:
         shorter = sum(len(item.phrase) < len(key.phrase) for item in wrong)
         alike = sum(item.kind == key.kind for item in wrong)
         made_up = sum(item not in real for item in wrong)
-        lacks_the_best = bool(real) and (pool[0] not in wrong if rival else made_up == count)
+        lacks_the_best = pool[0] in real and (pool[0] not in wrong if rival else made_up == count)
         return 9 * lacks_the_best + 0.7 * made_up + abs(shorter - rank) - 0.6 * alike
 
     wrong = min(itertools.combinations(pool, count), key=flaws)
-    return tuple(wording.sentence(item.phrase) for item in (key, *wrong)) if count > 1 else ()
+    return tuple(wording.sentence(item.phrase) for item in (key, *wrong))

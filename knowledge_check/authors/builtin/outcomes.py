@@ -19,6 +19,7 @@ from knowledge_check.syntax.functions import last_name
 from knowledge_check.syntax.steps import Step, is_path, mentions
 
 _QUIETLY = "returns at once, with no error"
+_MAY_BE_AN_ERROR = r"(?i)err|fail|invalid|nil, [\w.]+\(.*\)`$"
 
 
 class Outcome(NamedTuple):
@@ -58,18 +59,6 @@ class Outcomes:
         """Those of the pool that happen on no path that the facts allow, under any spelling."""
         paths = self._scene.behaviour.under(supposed)
         return [item for item in pool if not any(self._may_happen(item, path, supposed) for path in paths)]
-
-    def does(self, path: Trace, action: Outcome) -> bool:
-        return any(item.phrase == action.phrase for item in self._actions.get(path, ()))
-
-    def conditional_actions(self) -> list[Outcome]:
-        """What only some paths do, exits and new statements first."""
-        found = {item.phrase: item for actions in self._actions.values() for item in actions}
-        rare = [item for item in found.values() if self._shared[item.phrase] < len(self._actions)]
-        rare = [item for item in rare if not self._is_unconditional(item) and item.kind != "bind"]
-        return sorted(
-            rare, key=lambda item: (not self._scene.unit.is_new(item.steps[0]), item.kind == "assign")
-        )
 
     def alternatives(self, key: Outcome, is_amiss: bool) -> list[Outcome]:
         """Other ways in which the code might as well have left, the likeliest first."""
@@ -111,6 +100,8 @@ class Outcomes:
         return not assignment.declares and any(name in mentions(after) for name in assignment.writes)
 
     def _ending(self, path: Trace) -> Outcome | None:
+        if path.exit and _returns_unset_error(path):
+            return None
         if path.exit:
             return next((item for item in self._actions[path] if item.event is path.exit), None)
         return Outcome(f"carries on {self._onward}", "onward")
@@ -206,7 +197,11 @@ class Outcomes:
             blanks = (f"returns `{flow.words[2]}`", "returns `undefined`")
             if left.held and not left.held.constant and not item.event and item.phrase in blanks:
                 return is_path(left.held.text) or ".get(" in left.held.text  # it may be null
-            is_vague = "returns an error" in phrases and all(re.search("(?i)err|fail", p) for p in phrases)
+            is_vague = "returns an error" in phrases and all(re.search(_MAY_BE_AN_ERROR, p) for p in phrases)
+            is_vague = is_vague or (
+                all(phrase.startswith("returns `Ok(") for phrase in phrases)
+                and sum(phrase.endswith(("(true)`", "(false)`")) for phrase in phrases) == 1
+            )
             return is_vague or "returns early" in phrases or all(phrase in blanks for phrase in phrases)
         return False
 
@@ -223,6 +218,14 @@ def as_written(step: Step) -> Event:
         return Event(step)
     value = step.parts[0]
     return Event(step, Held(value.text, value.constant and Value(*value.constant, value.text)))
+
+
+def _returns_unset_error(path: Trace) -> bool:
+    """`return result, err` reads like a failure even where nothing on the path says that `err` is one."""
+    name = path.exit.held.text.rpartition(", ")[2] if path.exit and path.exit.held else ""
+    held = path.memory.bound.get(name)
+    error = held.subject if held and held.subject and held.subject.form == "error" else None
+    return bool(error and not (error in path.facts and facts.is_failure(error, path.facts[error])))
 
 
 def _may_equal(one: Held, other: Held, supposed: Facts) -> bool:

@@ -19,7 +19,10 @@ _LIMIT = (
     r"|price|amount|total"
 )
 _SIDESHOW = r"(?i)(^|/)(scripts?|examples?|samples?|docs|benchmarks?|website)/"
-_ROUTINE = r"(?i)`([ijk]|idx|index|pos|offset)\b|alloc|strdup|\b(verbose|debug|quiet|json|dry_?run)\b"
+_ROUTINE = (
+    r"(?i)`([ijk]|idx|index|pos|offset)\b|alloc|strdup|\b(verbose|debug|quiet|json|dry_?run)\b"
+    r"|instanceof|isinstance|typeof"
+)
 
 
 def of_scenario(scene: Scene, supposed: Facts, tested: Sequence[Step]) -> float:
@@ -39,7 +42,7 @@ def of_scenario(scene: Scene, supposed: Facts, tested: Sequence[Step]) -> float:
         )
         - 0.5 * (len(tested) - len(new))
         - 0.5 * (len(unit.lines) < 6)
-        - 0.6 * bool(re.search(_SIDESHOW, unit.path))
+        - of_sideshow(unit.path)
         - 1.0 * bool(re.search(_ROUTINE, words))
         - 0.3 * len(re.findall("…|none of|compared with|neither", words))
         - (max(lines) - min(lines)) / 25
@@ -75,8 +78,15 @@ def of_outcome(scene: Scene, path: Trace, supposed: Facts, key: Outcome, lost: O
         - 0.3 * ("…" in key.phrase)
         - 0.5 * (is_inline and key.steps[0].declares)
         - 1.2 * bool(re.fullmatch(r"returns `(err|r|rc|ret|found)`", key.phrase))
-        - {"assign": 0.2, "bind": 0.8, "goto": 0.6, "break": 0.3}.get(key.kind, 0)
+        - {"assign": 1.0 * (not is_zero), "bind": 0.8, "goto": 0.6, "break": 0.7, "call": 0.3}.get(
+            key.kind, 0
+        )
     )
+
+
+def of_sideshow(path: str) -> float:
+    """What a question loses by being about code that does not ship."""
+    return 0.6 * bool(re.search(_SIDESHOW, path))
 
 
 def of_limit(subject: Subject) -> float:

@@ -76,6 +76,9 @@ def _wording(unit: Unit, default: Default, subject: str) -> tuple[str, tuple[str
     if default.kind == "or" and default.value.type == "number":
         prompt = f"In {place}, suppose {subject} is `0`. What value does that line use for it?"
         return prompt, accept, f"Zero is falsy, so line {default.line} takes it for missing and uses {value}."
+    if default.kind == "or" and unit.setting.flow.falsy == "zero":
+        prompt = f"In {place}, suppose {subject} is an empty string. What is used instead?"
+        return prompt, accept, f"An empty string is falsy, so line {default.line} falls back on {value}."
     missing = "undefined" if unit.setting.flow.has_undefined else unit.setting.flow.words[2]
     prompt = f"In {place}, suppose {subject} is {code(missing)}. What is used instead?"
     return (

@@ -35,7 +35,8 @@ ANSWERS = {
 
 
 def shift_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[Candidate]:
-    if not (before := unit.before):
+    # Whether `__getattr__` runs at all depends on code elsewhere, which may have changed with it.
+    if not (before := unit.before) or unit.name in ("__getattr__", "method_missing"):
         return
     for old, new in paired(unit, before):
         setting = unit.setting._replace(failing=guarded_calls([*old.steps, *new.steps], unit))
@@ -68,6 +69,8 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
         path, old_path = scene.behaviour.under(supposed)[0], was.under(supposed)[0]
         if not all(_is_fair(subject, value, scene, path, old_path) for subject, value in supposed.items()):
             continue
+        if len(supposed) > 1 and any(s not in path.facts and facts.is_absent(v) for s, v in supposed.items()):
+            continue  # a null check is mostly dropped because the test beside it already implies it
         if _moved(now, path, result[1]) or _moved(then, old_path, result[0]):
             continue
         tested = scene.turning_points(path, supposed)
@@ -93,13 +96,13 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
             family="shift",
             excerpt=_before(scene.unit, before, was.stretch, then),
         )
-        if not is_near_miss and scene.rng.random() < 0.8:
+        if not is_near_miss:
             leaving = scene if result[0] else Scene(scene.unit._replace(now=before), was, scene.rng)
             question = _instead(question, premise, leaving, supposed, does, leaves_now=result[0]) or question
         if now is scene.stretch.steps[0] and question.prompt.endswith(f"{asked}?"):
             continue  # it would ask whether the line where it starts is reached
         is_edge = any(facts.is_ordered(was.tests[subject]) for subject in supposed)
-        value = 4 + worth.of_scenario(scene, supposed, []) - 0.5 * is_near_miss
+        value = 4 + worth.of_scenario(scene, supposed, []) - 1.5 * is_near_miss
         value += _weight(now) + scene.rng.random() * 0.6 - 2.0 * is_near_miss * (not is_edge)
         changed = [step for top in scene.stretch.steps for step in top.walk() if step.kind == "if"]
         yield scene.candidate(

@@ -15,6 +15,8 @@ from knowledge_check.syntax.steps import Step, dotted, is_path, mentions, within
 
 MOST_PATHS = 32
 
+_CONSTRAINED = r"(?i)\b(min|max|round|abs|clamp)\("  # not every number can come out of these
+
 Tests = dict[Subject, dict[Test, None]]
 
 
@@ -107,8 +109,27 @@ class Behaviour:
         asked = {subject for path in self.paths if _allows(supposed, path.facts) for subject in path.facts}
         if any(subject.mentions & written for subject in supposed.keys() - asked):
             return False  # it only comes to exist on another path
+        if any(self._is_doubtful(subject, value, supposed) for subject, value in supposed.items()):
+            return False
         pairs = itertools.combinations(supposed.items(), 2)
         return all(self._compatible(*pair) for pair in pairs) and self._can_arrive(supposed)
+
+    def _is_doubtful(self, subject: Subject, value: Value, supposed: Facts) -> bool:
+        """Whether one fact may be impossible in itself, or may hold at one moment and not at the next."""
+        if value.type == "number" and re.search(_CONSTRAINED, subject.name):
+            return True
+        has_error = any(other.form == "error" and other.origin == subject.origin for other in self.tests)
+        if subject.form == "part" and has_error and value.text in ("0", '""'):
+            return True  # what Go returns beside an error, and seldom without one
+        steps = [step for top in self.stretch.steps for step in top.walk()]
+        failing = {other.origin for other, its in supposed.items() if facts.is_failure(other, its)}
+        unfinished = (step for step in steps if step.kind == "assign" and step.parts[0].text in failing)
+        if subject.form == "value" and any(subject.mentions & step.writes for step in unfinished):
+            return True
+        changing = [
+            step for step in self._body.walk() if step.kind == "loop" and step.writes & subject.mentions
+        ]
+        return any(loop.line >= self.stretch.lines[0] for loop in changing) and self.stretch.is_entry
 
     def _compatible(self, first: tuple[Subject, Value], second: tuple[Subject, Value]) -> bool:
         (one, one_value), (other, other_value) = first, second
