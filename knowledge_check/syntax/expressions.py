@@ -84,7 +84,7 @@ class Expressions:
             return self.step(_LOGIC[signs[0]], node, *map(self.lower, sides))
         if signs in (["in"], ["not in"]):
             member = self._membership(node, *sides)
-            return member if signs == ["in"] else member.like("not", member)
+            return member if signs == ["in"] else self.step("not", node, member)
         if not signs or not all(sign in _COMPARISONS for sign in signs):
             return self.term(node)
         operands = [self.lower(side) for side in sides]

@@ -136,3 +136,10 @@ def test_an_error_variable_is_not_taken_for_a_failure(sandbox):
     found = traced(sandbox, "a.go", text)
     assert answers(found, "`cached()` fails") == {"Returns an error"}
     assert "Returns an error" not in answers(found, "`page`, from `cached()`, is not `nil`")
+
+
+def test_a_lesson_quotes_a_negated_membership_as_written(sandbox):
+    text = "def f(key):\n if key not in cache:\n  raise Missing()\n if late:\n  return 20\n return 30\n"
+    (unit,) = changed_units(sandbox.change({}, {"a.py": text}))
+    lessons = [item.question.explanation for item in function_questions(unit, Budget(400), random.Random(0))]
+    assert any(lesson.startswith("`key not in cache` on line 2 is true, so it raises") for lesson in lessons)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,7 +22,12 @@ MOST_SCENARIOS = 10  # of each kind, in one scene
 def outcome_questions(scene: Scene, outcomes: Outcomes) -> Iterator[Candidate]:
     scenarios = scene.scenarios(outcomes.phrase)
     for path, supposed in scenarios[:MOST_SCENARIOS]:
-        yield from _question(scene, outcomes, path, supposed)
+        for candidate in _question(scene, outcomes, path, supposed):
+            yield candidate
+            # Asked one way only, "carries on" would never be the key.
+            for near in itertools.islice(_near_misses(scene, outcomes, path, supposed), 1):
+                value = candidate.worth + scene.rng.uniform(-0.2, 0.4)
+                yield from (item._replace(worth=value) for item in _question(scene, outcomes, *near))
     contests = [
         (path, supposed | extra, rival)
         for path, supposed in scenarios
@@ -31,6 +37,21 @@ def outcome_questions(scene: Scene, outcomes: Outcomes) -> Iterator[Candidate]:
     # A callback's arguments are often bound to each other, as a match is to its groups.
     for path, supposed, rival in contests[:MOST_SCENARIOS] if not scene.unit.is_callback else ():
         yield from _question(scene, outcomes, path, supposed, rival)
+
+
+def _near_misses(
+    scene: Scene, outcomes: Outcomes, path: Trace, supposed: Facts
+) -> Iterator[tuple[Trace, Facts]]:
+    """Facts that all but lead to this exit: one of several is otherwise, or a limit is only just kept."""
+    behaviour = scene.behaviour
+    for subject in reversed(supposed) if path.exit else ():
+        if len(supposed) == 1 and not facts.is_ordered(behaviour.tests[subject]):
+            return
+        for value in behaviour.values(subject):
+            near = supposed | {subject: value}
+            other = next((p for p in behaviour.under(near) if near.keys() <= p.facts.keys()), None)
+            if other and not other.exit and not facts.is_quiet(subject, value):
+                yield other, near
 
 
 def _also_holding(outcomes: Outcomes, path: Trace, supposed: Facts, rival: Trace, theirs: Facts) -> Facts:

@@ -101,9 +101,9 @@ def _about(scene: Scene, was: Behaviour, before: Version, then: Step, now: Step)
             question = _instead(question, premise, leaving, supposed, does, leaves_now=result[0]) or question
         if now is scene.stretch.steps[0] and question.prompt.endswith(f"{asked}?"):
             continue  # it would ask whether the line where it starts is reached
-        is_edge = any(facts.is_ordered(was.tests[subject]) for subject in supposed)
-        value = 4 + worth.of_scenario(scene, supposed, []) - 1.5 * is_near_miss
-        value += _weight(now) + scene.rng.random() * 0.6 - 2.0 * is_near_miss * (not is_edge)
+        # A near miss must sometimes come first, or "as before" would never be the key.
+        value = 4 + worth.of_scenario(scene, supposed, []) - 0.15 * is_near_miss
+        value += _weight(now) + scene.rng.random() * 0.6
         changed = [step for top in scene.stretch.steps for step in top.walk() if step.kind == "if"]
         yield scene.candidate(
             question,
