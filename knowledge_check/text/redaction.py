@@ -1,6 +1,7 @@
 """Remove secrets before text reaches a model, a log or a comment."""
 
 import re
+from collections.abc import Sequence
 
 REDACTED = "[REDACTED]"
 
@@ -20,6 +21,11 @@ _TOKEN = (
     r"|xox[abeprs]-[\w-]{10,}|AIza[\w-]{30,}|(?:npm|hf|whsec)_[A-Za-z0-9]{24,}|[sr]k_(?:live|test)_\w{12,}"
     r"|pypi-[\w-]{40,}|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})"
 )
+# Whatever a pattern matches must hold one of its hints, in any case, on its first line.
+_TOKEN_HINTS = (
+    *("sk-", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "akia", "asia", "xox", "aiza"),
+    *("npm_", "hf_", "whsec_", "k_live_", "k_test_", "pypi-", "sg.", "eyj"),
+)
 _PASSWORD = r"(?i:password|passwd|passphrase|_pass|pwd)"
 _NAME = (
     rf"(?:{_PASSWORD}|(?i:secret|token|credentials?"
@@ -34,6 +40,7 @@ _LABELLED = (
     r"(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]{16,}",
     r"((?:Bearer|Basic) )(?=[\w.~+/=-]{0,200}\d)[\w.~+/=-]{16,}",
 )
+_LABEL_HINTS = ("://", "hooks", "bearer ", "basic ")
 _NAMED = (
     rf"({_PASSWORD}{_GIVEN}|PASSWORD '){_NOT_A_REFERENCE}\w[^\n\"'\\]{{5,}}(?=[\"'])",
     rf"({_NAME}{_GIVEN}){_NOT_A_REFERENCE}[^\s\"'\\]{{6,}}(?=[\"'])",
@@ -43,7 +50,7 @@ _NAMED = (
     rf"({_NAME} *[:=] *)(?=[\w+/=!@#%^&*-]{{0,200}}\d)(?![\w-]+[(\[.])[\w+/=!@#%^&*-]{{8,}}(?=[\s;\"']|$)",
     rf"({_NAME}>|ENV \w{{0,40}}{_NAME} +|{_NAME}[\"']?\s+value[:=] *[\"']?)[\w+/=!@#%^&*.-]{{6,}}",
 )
-_HINTS = ("pass", "pwd", "secret", "token", "credential", "key")
+_NAME_HINTS = ("pass", "pwd", "secret", "token", "credential", "key")
 # Outside source code, a bare word after `password:` is the password and not a variable.
 _CONFIG_VALUE = (
     rf"(?m)({_NAME}[\"']? *[:=] *[\"']?)(?![$<{{\[\"'|>]|(?:true|false|null|none)\b)[^\s\"'][^\n\"']{{3,}}"
@@ -59,12 +66,28 @@ def redact(text: str, *, config: bool = False) -> str:
     """Replace secrets in place. Line numbers and the quotes around a value stay as they were."""
     if "PRIVATE KEY" in text:
         text = re.sub(_PRIVATE_KEY_BODY, _without_key_material, text)
-    text = re.sub(_TOKEN, REDACTED, text)
-    # The named patterns are slow to compile and to run, and most text has none of the names.
+    text = _near(_TOKEN_HINTS, [f"(){_TOKEN}"], text)
+    text = _near(_LABEL_HINTS, _LABELLED, text)
+    return _near(_NAME_HINTS, [*_NAMED, _CONFIG_VALUE] if config else _NAMED, text)
+
+
+def _near(hints: Sequence[str], patterns: Sequence[str], text: str) -> str:
+    """The patterns are slow, so they see only the lines with a hint, and the next that is not blank."""
     lowered = text.lower()
-    for pattern in (*_LABELLED, *(_NAMED if any(hint in lowered for hint in _HINTS) else ())):
-        text = re.sub(pattern, rf"\1{REDACTED}", text)
-    return re.sub(_CONFIG_VALUE, rf"\1{REDACTED}", text) if config else text
+    if not (hints := [hint for hint in hints if hint in lowered]):
+        return text
+    rows, probes = text.split("\n"), lowered.split("\n")
+    picked = set()
+    for first in {number for hint in hints for number, probe in enumerate(probes) if hint in probe}:
+        last = next((number for number in range(first + 1, len(rows)) if rows[number].strip()), first)
+        picked.update((first, last))
+    numbers = sorted(picked)
+    excerpt = "\n".join(rows[number] for number in numbers)
+    for pattern in patterns:
+        excerpt = re.sub(pattern, rf"\1{REDACTED}", excerpt)
+    for number, row in zip(numbers, excerpt.split("\n"), strict=True):
+        rows[number] = row
+    return "\n".join(rows)
 
 
 def _without_key_material(match: re.Match[str]) -> str:
