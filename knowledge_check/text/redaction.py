@@ -77,7 +77,7 @@ def _near(hints: Sequence[str], patterns: Sequence[str], text: str) -> str:
     if not (hints := [hint for hint in hints if hint in lowered]):
         return text
     rows, probes = text.split("\n"), lowered.split("\n")
-    picked = set()
+    picked: set[int] = set()
     for first in {number for hint in hints for number, probe in enumerate(probes) if hint in probe}:
         last = next((number for number in range(first + 1, len(rows)) if rows[number].strip()), first)
         picked.update((first, last))
