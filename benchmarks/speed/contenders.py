@@ -55,8 +55,7 @@ class Contender(Sandbox):
         session = self.start(env)
         session.child.expect(shown)
         seconds = time.perf_counter() - began
-        session.child.sendintr()
-        session.finish()
+        session.child.close(force=True)
         return Cost(seconds)
 
 

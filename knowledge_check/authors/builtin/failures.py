@@ -29,6 +29,11 @@ def guarded_calls(steps: Sequence[Step], unit: Unit) -> dict[str, list[str]]:
             continue
         if len(calls) > 1 and any(types) and unit.path.endswith(".java"):
             continue  # only some calls can throw a checked exception
+        first = next(step for step in (*attempt.parts[0].parts, likely[0]) if "(" in step.text)
+        if any(name and name not in flow.catch_all for name in types) and likely[0] not in first.walk():
+            continue  # the named errors may all come from the earlier call
+        if unit.now.body.text.count(f"{likely[0].name}(") > 1:
+            continue  # it could be taken for the other call
         is_narrow = any(map(unit.is_new, attempt.parts[3:])) and all(
             name and name not in flow.catch_all for name in types
         )

@@ -196,7 +196,10 @@ class Outcomes:
             phrases = [item.phrase, wording.action(left, flow)]
             blanks = (f"returns `{flow.words[2]}`", "returns `undefined`")
             if left.held and not left.held.constant and not item.event and item.phrase in blanks:
-                return is_path(left.held.text) or ".get(" in left.held.text  # it may be null
+                unit = self._scene.unit
+                heading = " ".join(unit.now.rows[unit.lines[0] - 1 : unit.now.body.line])
+                is_void = bool(re.search(r"-> None:|\bvoid\b", heading))
+                return is_void or is_path(left.held.text) or ".get(" in left.held.text  # it may be null
             is_vague = "returns an error" in phrases and all(re.search(_MAY_BE_AN_ERROR, p) for p in phrases)
             is_vague = is_vague or (
                 all(phrase.startswith("returns `Ok(") for phrase in phrases)

@@ -191,9 +191,23 @@ def _is_fair(subject: Subject, value: Value, scene: Scene, path: Trace, old_path
     if value == facts.EMPTY and any(other.type == "null" for other in scene.behaviour.values(subject)):
         # Code that stops telling null from falsy knows that the type has no other falsy value.
         return subject in path.tested_at and path.tested_at[subject].kind == "compare"
+    if value == facts.SET and sum(bool(other.text) for other in scene.behaviour.values(subject)) > 1:
+        return False  # there may be no other value, or the versions may differ on which is left over
+    if subject.form == "value" and _is_new_state(subject, scene):
+        return False
     if subject.form in ("result", "part") and subject not in path.facts:  # a call that is no longer made
         return subject in old_path.facts and facts.is_yes_or_no(subject.name)
     return subject in path.facts or subject in old_path.facts
+
+
+def _is_new_state(subject: Subject, scene: Scene) -> bool:
+    """A variable that only the new version sets, further up: the old one may not have come this far."""
+    unit = scene.unit
+    above = (
+        step for step in unit.now.body.walk() if step.kind == "assign" and step.line < scene.stretch.lines[0]
+    )
+    settings = [step for step in above if step.writes & subject.mentions]
+    return len(settings) > 1 and bool(unit.before and unit.before.body.writes.isdisjoint(subject.mentions))
 
 
 def _agree(old: Trace, new: Trace) -> bool:
