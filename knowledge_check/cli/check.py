@@ -8,6 +8,7 @@ import click
 
 from knowledge_check.cli.options import CheckOptions, check_options, why_nothing
 from knowledge_check.cli.parts import UNATTENDED, open_workspace, say
+from knowledge_check.flows.authoring import Authoring
 from knowledge_check.flows.finish import nothing_new
 from knowledge_check.flows.standalone import is_empty, standalone_check
 from knowledge_check.terminal.presence import Absence, find_person
@@ -37,7 +38,8 @@ def check_command(options: CheckOptions, verbose: bool) -> int:
             return 1
         strict = workspace.settings.mode == "strict" and not check.repeat
         try:
-            outcome = Sitting(Screen.on(person, os.environ), workspace, check, verbose=verbose).run(given)
+            sitting = Sitting(Screen.on(person, os.environ), workspace, check, verbose=verbose)
+            outcome = sitting.run(Authoring(workspace, check, given))
         except Left:
             say("Left before the end, so nothing was logged or settled.")
             return int(strict)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import replace
 
+from knowledge_check.authors.builtin.author import SECONDS, BuiltinAuthor
 from knowledge_check.authors.port import Model
 from knowledge_check.flows.check import Check, failed_before
 from knowledge_check.flows.compose import Composer
@@ -28,6 +29,12 @@ class Authoring:
         )
         self._begun: Quiz | None = None
         self._writer: Child[QuestionSet] | None = None
+        self._head_start: Child[QuestionSet] | None = None
+
+    def start_early(self) -> None:
+        """Set the built-in author to work, if it will be needed, while the caller loads its screens."""
+        if self._given is None and (self._workspace.model is None or self.needs_model):
+            self._head_start = Child(BuiltinAuthor().write, self._composer.material, seconds=2 * SECONDS)
 
     @property
     def needs_model(self) -> bool:
@@ -36,7 +43,7 @@ class Authoring:
 
     def begin(self) -> Quiz:
         """Start the model in the background. The built-in quiz returned may supply the first question."""
-        builtin, model, material = self._composer.builtin(), self._workspace.model, self._composer.material
+        builtin, model, material = self._builtin(), self._workspace.model, self._composer.material
         assert model
         if builtin.questions and builtin.questions[0].gradable:
             self._begun = builtin
@@ -58,7 +65,13 @@ class Authoring:
         """End the background writer, keeping its questions if they are ready."""
         if self._writer and (written := self._writer.result_if_ready()):
             self._keep(written)
-        self._writer = None
+        if self._head_start:
+            self._head_start.result_if_ready()
+        self._writer = self._head_start = None
+
+    def _builtin(self) -> Quiz:
+        early, self._head_start = self._head_start, None
+        return self._composer.builtin(early.result() if early else None)
 
     def _is_retry(self) -> bool:
         return self._workspace.settings.mode == "strict" and failed_before(self._workspace, self._check)
@@ -67,7 +80,7 @@ class Authoring:
         if self._given is not None:
             return composer.from_file(self._given)
         if (model := self._workspace.model) is None:
-            return composer.builtin()
+            return self._builtin()
         quiz = composer.by_model(model.name, lambda: self._written_by(model), self._begun)
         if quiz.author != model.name:
             questions.discard(self._workspace.history, self._key)

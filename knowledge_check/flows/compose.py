@@ -27,9 +27,9 @@ class Composer:
         self._seen = seen
         self._id = f"{rng.getrandbits(32):08x}"
 
-    def builtin(self) -> Quiz:
-        """With nothing that can be graded, it asks for an explanation."""
-        written = BuiltinAuthor().write(self.material)
+    def builtin(self, written: QuestionSet | None = None) -> Quiz:
+        """With nothing that can be graded, it asks for an explanation. `written` is its work, done ahead."""
+        written = written or BuiltinAuthor().write(self.material)
         fit = vet(written.questions, self.material, self._rng).questions
         quiz = self._quiz(BuiltinAuthor.name, written, fit)
         if any(

@@ -34,17 +34,22 @@ def _ask(
     workspace: Workspace, scope: Scope, action: str, terminal: Terminal, env: Mapping[str, str], say: Say
 ) -> bool:
     # Imported here: a commit from an IDE or an agent should not pay for the screens.
+    from knowledge_check.flows.authoring import Authoring
     from knowledge_check.flows.check import due_check
+
+    check = due_check(workspace, scope, "pr")
+    authoring = Authoring(workspace, check)
+    authoring.start_early()
+
     from knowledge_check.flows.finish import nothing_new
     from knowledge_check.terminal.screen import Screen
     from knowledge_check.terminal.sitting import Sitting
 
     lenient, screen = workspace.settings.mode != "strict", Screen.on(terminal, env)
-    screen.show(
-        end="\n" if env.get("PRE_COMMIT") else ""
-    )  # pre-commit leaves the cursor after the hook's name
+    if env.get("PRE_COMMIT"):
+        screen.show()  # pre-commit leaves the cursor after the hook's name
     try:
-        outcome = Sitting(screen, workspace, due_check(workspace, scope, "pr"), may_postpone=lenient).run()
+        outcome = Sitting(screen, workspace, check, may_postpone=lenient).run(authoring)
     except Left as leaving:
         screen.show()
         if lenient:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TextIO
 
 from rich.console import Console, RenderableType
@@ -98,6 +98,11 @@ class Screen:
         digits = len(str(first_line + source.count("\n")))
         for number, line in enumerate(self._highlighted(path, source), first_line):
             self.say(line, label=Text(f"{number:>{digits}} {self.glyph('gutter')} ", "dim"), indent=indent)
+
+    def load_colours(self, paths: Iterable[str]) -> None:
+        """A lexer is slow to load, so this is for a moment that would be spent waiting anyway."""
+        for path in paths:
+            self._highlighted(path, "")
 
     def patch(self, text: str) -> None:
         styles = {"+++": "bold", "---": "bold", "@@": "cyan", "+": "green", "-": "red"}

@@ -11,7 +11,7 @@ from knowledge_check.flows.authoring import Authoring
 from knowledge_check.flows.check import Check
 from knowledge_check.flows.finish import Outcome, finish, reveal
 from knowledge_check.flows.workspace import Workspace
-from knowledge_check.quiz.question import Question, QuestionSet
+from knowledge_check.quiz.question import Question
 from knowledge_check.quiz.quiz import Quiz
 from knowledge_check.quiz.scoring import Sheet, grade_alone
 from knowledge_check.terminal.asking import read_answer, show_diff, show_question
@@ -38,9 +38,8 @@ class Sitting:
         self._screen, self._workspace, self._check = screen, workspace, check
         self._may_postpone, self._verbose = may_postpone, verbose
 
-    def run(self, given: QuestionSet | None = None) -> Outcome | None:
+    def run(self, authoring: Authoring) -> Outcome | None:
         """None if there is no new question to ask. Raises Left if the person does not get to the end."""
-        authoring = Authoring(self._workspace, self._check, given)
         try:
             quiz, answers = self._open(authoring)
         finally:
@@ -62,6 +61,7 @@ class Sitting:
     def _open(self, authoring: Authoring) -> tuple[Quiz, list[str]]:
         """Where a model has yet to write, a built-in question fills the wait."""
         model = self._workspace.model
+        self._screen.load_colours(self._check.material.change.paths[:1])
         if not model or not authoring.needs_model:
             quiz, answers = authoring.quiz(), []
             if quiz.questions:

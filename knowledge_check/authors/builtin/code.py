@@ -16,7 +16,7 @@ from knowledge_check.authors.builtin.families.retuning import retuning_questions
 from knowledge_check.authors.builtin.families.scope import scope_questions
 from knowledge_check.authors.builtin.families.shift import shift_questions
 from knowledge_check.authors.builtin.outcomes import Outcomes
-from knowledge_check.authors.builtin.ranking import ranked
+from knowledge_check.authors.builtin.ranking import is_plenty, ranked
 from knowledge_check.authors.builtin.scene import Candidate, Scene
 from knowledge_check.authors.builtin.tracing.behaviour import Budget
 from knowledge_check.authors.builtin.tracing.stretches import decides, places, stretches
@@ -37,6 +37,9 @@ def code_questions(material: Material) -> list[Question]:
     candidates: list[Candidate] = []
     left, added = RUNS, _added_text(material.change)
     for unit in units:
+        # Questions on a new function rank lowest, so tracing it is wasted once a quiz can be filled.
+        if not unit.before and is_plenty(candidates, material):
+            continue
         budget = Budget(allowed := min(left, RUNS_PER_FUNCTION))
         with contextlib.suppress(RecursionError):  # such as a switch of a thousand arms
             candidates += function_questions(unit, budget, rng)

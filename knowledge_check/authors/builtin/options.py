@@ -23,7 +23,8 @@ def options(
     """
     pool: list[Outcome] = []
     for item in (*sorted(real, key=lambda item: not rival or item.phrase != rival.phrase)[:5], *invented[:4]):
-        if not any(wording.may_coincide(item.phrase, other.phrase) for other in pool):
+        is_echo = "…" in key.phrase and key.phrase.partition(" ")[2].partition("…")[0] in item.phrase
+        if not is_echo and not any(wording.may_coincide(item.phrase, other.phrase) for other in pool):
             pool.append(item)
     # "Carries on" is seldom the key, so it is offered only where there would be too few options without it.
     if len(exits := [item for item in pool if item.kind != "onward"]) > 1:

@@ -12,6 +12,7 @@ from knowledge_check.quiz.question import Question
 from knowledge_check.text.redaction import REDACTED
 
 LEAST_WORTH = 1.55  # below this a question is padding
+GOOD_WORTH = 2.0
 MOST_VARIANTS = 3  # of one point
 
 
@@ -27,6 +28,14 @@ def ranked(candidates: Iterable[Candidate], material: Material, *, variants: boo
     others = [point[rank] for rank in range(1, MOST_VARIANTS) for point in points if rank < len(point)]
     most = max(12, 2 * material.closed)
     return [candidate.question for candidate in leaders[:most] + others[: (most // 2 + 4) * variants]]
+
+
+def is_plenty(candidates: Iterable[Candidate], material: Material) -> bool:
+    """Whether there are good new questions for a quiz and a spare, and no missed point to look for."""
+    good = [c for c in candidates if c.worth >= GOOD_WORTH and c.question.prompt not in material.asked]
+    if material.misses or len({candidate.function for candidate in good}) < 2:
+        return False
+    return len(_points(sorted(filter(_is_fit, good), key=lambda c: -c.worth))) > material.closed
 
 
 def _is_fit(candidate: Candidate) -> bool:

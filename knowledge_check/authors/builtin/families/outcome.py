@@ -78,6 +78,8 @@ def _question(
     changed = [step for step in (*tested, *key.steps) if scene.unit.is_new(step)]
     if not changed or not tested or not (premise := scene.premise(supposed, shuffle=bool(rival))):
         return
+    if _is_unfair(scene, key):
+        return
     lost = outcomes.of(rival) if rival else None
     real = outcomes.ruled_out(supposed, [item for item in outcomes.all if item.phrase != key.phrase])
     if not real or (lost and lost.phrase not in {item.phrase for item in real}):
@@ -106,6 +108,14 @@ def _question(
     elif offered:
         value -= worth.giveaway(supposed, offered)
         yield scene.candidate(replace(question, options=offered), value, tested)
+
+
+def _is_unfair(scene: Scene, key: Outcome) -> bool:
+    """The code says that it cannot happen, or "the loop" could be either of two."""
+    if key.kind == "break":
+        around = (step for step in scene.unit.now.body.walk() if key.steps[0].line in step.lines)
+        return sum(step.kind == "loop" for step in around) > 1
+    return bool(re.search(r"(?i)unreachable|AssertionError", key.phrase))
 
 
 def _topic(scene: Scene, path: Trace, key: Outcome) -> str:

@@ -76,10 +76,13 @@ class Behaviour:
         self.paths = paths
         self.tests = tests
         self._body = body
+        self._values: dict[Subject, list[Value]] = {}
         self._under: dict[frozenset[tuple[Subject, Value]], list[Trace]] = {}
 
     def values(self, subject: Subject) -> list[Value]:
-        return facts.values_to_try(subject, self.tests[subject], self.setting.flow)
+        if subject not in self._values:
+            self._values[subject] = facts.values_to_try(subject, self.tests[subject], self.setting.flow)
+        return self._values[subject]
 
     def under(self, supposed: Facts) -> list[Trace]:
         """The paths that the facts allow, where no other call fails. None if any of them is not known."""
@@ -121,15 +124,16 @@ class Behaviour:
         has_error = any(other.form == "error" and other.origin == subject.origin for other in self.tests)
         if subject.form == "part" and has_error and value.text in ("0", '""'):
             return True  # what Go returns beside an error, and seldom without one
-        steps = [step for top in self.stretch.steps for step in top.walk()]
-        failing = {other.origin for other, its in supposed.items() if facts.is_failure(other, its)}
-        unfinished = (step for step in steps if step.kind == "assign" and step.parts[0].text in failing)
-        if subject.form == "value" and any(subject.mentions & step.writes for step in unfinished):
+        if self.stretch.is_entry and subject.mentions & self._written_in_loops:
             return True
-        changing = [
-            step for step in self._body.walk() if step.kind == "loop" and step.writes & subject.mentions
-        ]
-        return any(loop.line >= self.stretch.lines[0] for loop in changing) and self.stretch.is_entry
+        failing = {other.origin for other, its in supposed.items() if facts.is_failure(other, its)}
+        steps = (step for top in self.stretch.steps for step in top.walk()) if failing else ()
+        unfinished = (step for step in steps if step.kind == "assign" and step.parts[0].text in failing)
+        return subject.form == "value" and any(subject.mentions & step.writes for step in unfinished)
+
+    @cached_property
+    def _written_in_loops(self) -> frozenset[str]:
+        return frozenset().union(*(step.writes for step in self._body.walk() if step.kind == "loop"))
 
     def _compatible(self, first: tuple[Subject, Value], second: tuple[Subject, Value]) -> bool:
         (one, one_value), (other, other_value) = first, second
