@@ -13,7 +13,7 @@ from knowledge_check.change.diff import Hunk, read_hunks
 from knowledge_check.change.fingerprint import Edit
 from knowledge_check.change.kinds import Kind
 from knowledge_check.change.snapshot import Snapshot
-from knowledge_check.quiz.question import NotQuizzed
+from knowledge_check.quiz.not_quizzed import NotQuizzed
 
 # How often each (mark, path) occurs. The path only says where to look first: see `without`.
 Marks = Counter[tuple[str, str]]

@@ -13,7 +13,7 @@ from knowledge_check.change.diff import Entry, read_entries
 from knowledge_check.change.fingerprint import Edit
 from knowledge_check.change.git import Repository
 from knowledge_check.change.snapshot import Snapshot
-from knowledge_check.quiz.question import NotQuizzed
+from knowledge_check.quiz.not_quizzed import NotQuizzed
 from knowledge_check.settings.schema import Settings
 from knowledge_check.text.globs import matches
 

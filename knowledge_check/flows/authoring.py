@@ -12,7 +12,8 @@ from knowledge_check.flows.compose import Composer
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.isolation import Child
 from knowledge_check.learner import questions
-from knowledge_check.quiz.question import NotQuizzed, QuestionSet, Tokens
+from knowledge_check.quiz.not_quizzed import NotQuizzed
+from knowledge_check.quiz.question import QuestionSet, Tokens
 from knowledge_check.quiz.question_format import read_question_set, write_question
 from knowledge_check.quiz.quiz import Quiz
 

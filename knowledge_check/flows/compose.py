@@ -9,7 +9,8 @@ from dataclasses import replace
 from knowledge_check.authors.builtin.author import BuiltinAuthor
 from knowledge_check.authors.port import Material, Model
 from knowledge_check.errors import Failure, UsageError
-from knowledge_check.quiz.question import NotQuizzed, Question, QuestionSet, Tokens
+from knowledge_check.quiz.not_quizzed import NotQuizzed
+from knowledge_check.quiz.question import Question, QuestionSet, Tokens
 from knowledge_check.quiz.quiz import Quiz, Shape, choose
 from knowledge_check.quiz.vetting import vet
 from knowledge_check.text.escaping import plural

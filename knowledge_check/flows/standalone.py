@@ -16,7 +16,7 @@ from knowledge_check.flows.check import Check, current_work, due_check
 from knowledge_check.flows.material import plan_paths
 from knowledge_check.flows.scope import Scope, Target, head_target, read_scope, without_settled
 from knowledge_check.flows.workspace import Workspace
-from knowledge_check.quiz.question import NotQuizzed
+from knowledge_check.quiz.not_quizzed import NotQuizzed
 
 
 class Request(NamedTuple):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from knowledge_check.change.work import Work
-from knowledge_check.quiz.question import NotQuizzed
+from knowledge_check.quiz.not_quizzed import NotQuizzed
 from knowledge_check.quiz.scoring import Result, Sheet
 
 FORMAT_VERSION = 1

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from knowledge_check.logbook.log import FORMAT_VERSION, Log
-from knowledge_check.quiz.question import LETTERS, NotQuizzed
-from knowledge_check.quiz.quiz import by_reason
+from knowledge_check.quiz.not_quizzed import NotQuizzed, by_reason
+from knowledge_check.quiz.question import LETTERS
 from knowledge_check.quiz.scoring import Grade
 from knowledge_check.text.escaping import code_span, fenced, markdown, one_line
 from knowledge_check.text.redaction import redact

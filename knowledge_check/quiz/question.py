@@ -7,6 +7,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from knowledge_check.quiz.not_quizzed import NotQuizzed
+
 QuestionType = Literal["choice", "short", "open"]
 
 LETTERS = "ABCDEF"
@@ -104,12 +106,6 @@ class Tokens:
 
     def __str__(self) -> str:
         return f"{self.sent:,} tokens in, {self.received:,} out"
-
-
-@dataclass(frozen=True)
-class NotQuizzed:
-    path: str
-    reason: str
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from knowledge_check.quiz.question import NotQuizzed, Question, Tokens
+from knowledge_check.quiz.not_quizzed import NotQuizzed
+from knowledge_check.quiz.question import Question, Tokens
 from knowledge_check.quiz.question_format import read_question, write_question
 from knowledge_check.quiz.vetting import overlap
 
@@ -57,18 +58,6 @@ def choose(
         if question.gradable and not any(overlap(question, other) for other in chosen):
             (chosen if room > 0 else spares).append(question)
     return tuple(sorted(chosen, key=lambda question: question.type == "open")), tuple(spares[:MOST_SPARES])
-
-
-def by_reason(items: Iterable[NotQuizzed], named: int, written: Callable[[str], str]) -> dict[str, str]:
-    """For each reason, its first few paths and a count of the rest."""
-    paths: dict[str, list[str]] = {}
-    for item in items:
-        paths.setdefault(item.reason, []).append(item.path)
-    return {
-        reason: ", ".join(map(written, some[:named]))
-        + (f" and {len(some) - named:,} more" if some[named:] else "")
-        for reason, some in paths.items()
-    }
 
 
 def dump_quiz(quiz: Quiz) -> dict[str, Any]:

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from knowledge_check.quiz.question import NotQuizzed
-from knowledge_check.quiz.quiz import by_reason
+from knowledge_check.quiz.not_quizzed import NotQuizzed, by_reason
 from knowledge_check.quiz.scoring import Grade, Sheet
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import one_line

@@ -11,7 +11,8 @@ from knowledge_check.change.work import Work
 from knowledge_check.logbook.log import Log
 from knowledge_check.logbook.reading import read_log
 from knowledge_check.logbook.rendering import render_log
-from knowledge_check.quiz.question import Evidence, NotQuizzed, Question
+from knowledge_check.quiz.not_quizzed import NotQuizzed
+from knowledge_check.quiz.question import Evidence, Question
 from knowledge_check.quiz.scoring import Dispute, Grade, Sheet
 from knowledge_check.text.escaping import one_line
 from knowledge_check.text.front_matter import split_front_matter

@@ -8,7 +8,8 @@ from dataclasses import replace
 from knowledge_check.authors.builtin.overview import code_brief, explain_code
 from knowledge_check.authors.port import Material
 from knowledge_check.isolation import ChildFailed, isolated
-from knowledge_check.quiz.question import NotQuizzed, Question, QuestionSet
+from knowledge_check.quiz.not_quizzed import NotQuizzed
+from knowledge_check.quiz.question import Question, QuestionSet
 from knowledge_check.syntax.languages import grammar_for
 
 SECONDS = 10  # work is bounded by counts well below this; it only stops a parser that hangs

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import random
 from collections.abc import Iterator
 
@@ -16,7 +17,7 @@ from knowledge_check.authors.builtin.families.retuning import retuning_questions
 from knowledge_check.authors.builtin.families.scope import scope_questions
 from knowledge_check.authors.builtin.families.shift import shift_questions
 from knowledge_check.authors.builtin.outcomes import Outcomes
-from knowledge_check.authors.builtin.ranking import is_plenty, ranked
+from knowledge_check.authors.builtin.ranking import LEAST_WORTH, is_plenty, ranked
 from knowledge_check.authors.builtin.scene import Candidate, Scene
 from knowledge_check.authors.builtin.tracing.behaviour import Budget
 from knowledge_check.authors.builtin.tracing.stretches import decides, places, stretches
@@ -42,7 +43,7 @@ def code_questions(material: Material) -> list[Question]:
             continue
         budget = Budget(allowed := min(left, RUNS_PER_FUNCTION))
         with contextlib.suppress(RecursionError):  # such as a switch of a thousand arms
-            candidates += function_questions(unit, budget, rng)
+            candidates += function_questions(unit, budget, rng, LEAST_WORTH)
         candidates += scope_questions(unit, added, rng)
         left -= allowed - max(budget.runs, 0)
     candidates += retuning_questions(material.change, added)
@@ -68,7 +69,9 @@ def _views(scene: Scene) -> Iterator[Outcomes]:
         yield actions
 
 
-def function_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterator[Candidate]:
+def function_questions(
+    unit: Unit, budget: Budget, rng: random.Random, least: float = -math.inf
+) -> Iterator[Candidate]:
     yield from default_questions(unit)
     if budget.runs <= 0:
         return
@@ -82,7 +85,7 @@ def function_questions(unit: Unit, budget: Budget, rng: random.Random) -> Iterat
         scene = Scene.of(unit, stretch, setting, budget, rng)
         if len(scene.behaviour.paths) > 1:
             for outcomes in _views(scene):
-                yield from outcome_questions(scene, outcomes)
+                yield from outcome_questions(scene, outcomes, least)
                 yield from boundary_questions(scene, outcomes)
     for place in blocks:
         yield from effect_questions(unit, place, budget, rng)

@@ -11,7 +11,8 @@ from knowledge_check.authors.model.listing import Listing, Listings
 from knowledge_check.authors.model.passages import Passage, code_passages, sections, weight_of
 from knowledge_check.authors.port import Material
 from knowledge_check.change.change import FileChange
-from knowledge_check.quiz.question import NotQuizzed, Question
+from knowledge_check.quiz.not_quizzed import NotQuizzed
+from knowledge_check.quiz.question import Question
 from knowledge_check.text.escaping import one_line
 
 BUDGET = 64_000  # characters of source in the request for questions

@@ -24,7 +24,8 @@ from knowledge_check.authors.port import AuthorError, Material
 from knowledge_check.errors import UsageError
 from knowledge_check.quiz.evidence import locate
 from knowledge_check.quiz.giveaways import states_key
-from knowledge_check.quiz.question import Evidence, NotQuizzed, Question, QuestionSet
+from knowledge_check.quiz.not_quizzed import NotQuizzed
+from knowledge_check.quiz.question import Evidence, Question, QuestionSet
 from knowledge_check.quiz.question_format import read_question_set
 from knowledge_check.settings.schema import Settings
 from knowledge_check.text.escaping import one_line, plural

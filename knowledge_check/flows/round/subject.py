@@ -13,7 +13,7 @@ from knowledge_check.flows.check import Check, due_check
 from knowledge_check.flows.scope import Scope, Target, head_target, read_scope
 from knowledge_check.flows.standalone import Request, standalone_check
 from knowledge_check.flows.workspace import Workspace
-from knowledge_check.quiz.question import NotQuizzed
+from knowledge_check.quiz.not_quizzed import NotQuizzed
 
 
 class Subject(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,10 +20,11 @@ from knowledge_check.quiz.question import Question
 MOST_SCENARIOS = 10  # of each kind, in one scene
 
 
-def outcome_questions(scene: Scene, outcomes: Outcomes) -> Iterator[Candidate]:
+def outcome_questions(scene: Scene, outcomes: Outcomes, least: float) -> Iterator[Candidate]:
+    """Wording a question is the slow part, so none that is worth less than `least` is worded."""
     scenarios = scene.scenarios(outcomes.phrase)
     for path, supposed in scenarios[:MOST_SCENARIOS]:
-        for candidate in _question(scene, outcomes, path, supposed):
+        for candidate in _question(scene, outcomes, path, supposed, least=least):
             yield candidate
             # Asked one way only, "carries on" would never be the key.
             for near in itertools.islice(_near_misses(scene, outcomes, path, supposed), 1):
@@ -36,7 +38,7 @@ def outcome_questions(scene: Scene, outcomes: Outcomes) -> Iterator[Candidate]:
     ]
     # A callback's arguments are often bound to each other, as a match is to its groups.
     for path, supposed, rival in contests[:MOST_SCENARIOS] if not scene.unit.is_callback else ():
-        yield from _question(scene, outcomes, path, supposed, rival)
+        yield from _question(scene, outcomes, path, supposed, rival, least)
 
 
 def _near_misses(
@@ -69,18 +71,24 @@ def _also_holding(outcomes: Outcomes, path: Trace, supposed: Facts, rival: Trace
 
 
 def _question(
-    scene: Scene, outcomes: Outcomes, path: Trace, supposed: Facts, rival: Trace | None = None
+    scene: Scene,
+    outcomes: Outcomes,
+    path: Trace,
+    supposed: Facts,
+    rival: Trace | None = None,
+    least: float = -math.inf,
 ) -> Iterator[Candidate]:
     key = outcomes.of(path)
     if not key or scene.behaviour.outcome(supposed, outcomes.phrase) != key.phrase:
         return
     tested = scene.turning_points(path, supposed) + (scene.turning_points(rival, supposed) if rival else [])
     changed = [step for step in (*tested, *key.steps) if scene.unit.is_new(step)]
-    if not changed or not tested or not (premise := scene.premise(supposed, shuffle=bool(rival))):
-        return
-    if _is_unfair(scene, key):
+    if not changed or not tested or _is_unfair(scene, key):
         return
     lost = outcomes.of(rival) if rival else None
+    value = worth.of_outcome(scene, path, supposed, key, lost)
+    if value < least or not (premise := scene.premise(supposed, shuffle=bool(rival))):
+        return
     real = outcomes.ruled_out(supposed, [item for item in outcomes.all if item.phrase != key.phrase])
     if not real or (lost and lost.phrase not in {item.phrase for item in real}):
         return
@@ -98,7 +106,6 @@ def _question(
         family="precedence" if rival else "failure" if failure else "outcome",
         excerpt=scene.signature,
     )
-    value = worth.of_outcome(scene, path, supposed, key, lost)
     is_amiss = any(facts.is_amiss(*fact) for fact in supposed.items())
     may_invent = not outcomes.by_action or (is_amiss and key.kind != "onward" and len(real) < 2)
     invented = outcomes.ruled_out(supposed, outcomes.alternatives(key, is_amiss)) if may_invent else []
