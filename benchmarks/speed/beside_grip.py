@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pexpect
 
-from benchmarks.speed.contenders import GRIP_QUESTION, Contender, Cost, grip_environment, reply, timed
+from benchmarks.speed.contenders import GRIP_QUESTION, Contender, grip_environment, reply, timed
 from benchmarks.speed.workloads import module, modules, schema
 from tests.support.claude_server import ClaudeServer
 
@@ -28,11 +28,9 @@ def rows(folder: Path, program: Path, grip_program: Path, runs: int) -> Iterator
 
 
 def _interleaved(
-    name: str, runs: int, ours: Callable[[int], Cost], theirs: Callable[[int], Cost]
+    name: str, runs: int, ours: Callable[[int], float], theirs: Callable[[int], float]
 ) -> tuple[str, ...]:
-    pairs = [(ours(run).seconds, theirs(run).seconds) for run in range(runs + 1)][
-        1:
-    ]  # the first warms caches
+    pairs = [(ours(run), theirs(run)) for run in range(runs + 1)][1:]  # the first warms caches
     our_time, their_time = (statistics.median(side) for side in zip(*pairs, strict=True))
     return (
         name,
@@ -43,10 +41,10 @@ def _interleaved(
 
 
 def _idle(ours: Contender, grip: Contender, runs: int) -> Iterator[tuple[str, ...]]:
-    def nothing_staged(_: int) -> Cost:
+    def nothing_staged(_: int) -> float:
         return grip.hook()
 
-    def mechanical(run: int) -> Cost:
+    def mechanical(run: int) -> float:
         ours.only_stage(
             {"shop/base.py": f"# note {run}\n" + module(300, "base").replace("amount):", "amount,):", 3)}
         )
@@ -65,22 +63,22 @@ def _idle(ours: Contender, grip: Contender, runs: int) -> Iterator[tuple[str, ..
 def _first_question(
     ours: Contender, grip: Contender, server: ClaudeServer, runs: int
 ) -> Iterator[tuple[str, ...]]:
-    def fresh(box: Contender, salt: str, shown: str, env: dict[str, str] | None = None) -> Cost:
+    def fresh(box: Contender, salt: str, shown: str, env: dict[str, str] | None = None) -> float:
         box.only_stage(modules(50, 1, salt))
         return box.until(shown, env)
 
-    def prepared(run: int) -> Cost:
+    def prepared(run: int) -> float:
         ours.only_stage(modules(50, 1, f"prepared{run}"))
         ours.call("prepare", "--wait", env=server.env)
         return ours.until(PROMPT, server.env)
 
-    def brief(run: int) -> Cost:
+    def brief(run: int) -> float:
         ours.only_stage(schema(run))
         return ours.until("Waiting for", server.env)
 
-    alone = statistics.median(fresh(ours, f"alone{run}", PROMPT).seconds for run in range(runs))
+    alone = statistics.median(fresh(ours, f"alone{run}", PROMPT) for run in range(runs))
     yield "First question, built-in author, 50 lines", f"{alone:.3f} s", "", ""
-    cases: dict[str, Callable[[int], Cost]] = {
+    cases: dict[str, Callable[[int], float]] = {
         "a built-in question opens": lambda run: fresh(ours, f"opener{run}", PROMPT, server.env),
         "prepared quiz": prepared,
         "neither, until the brief and progress": brief,

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from benchmarks.speed.workloads import module
 from tests.support.claude_server import ClaudeServer, Request
@@ -15,11 +15,6 @@ from tests.support.sandbox import Sandbox, Session
 
 HOOK = ".git/hooks/pre-commit"
 GRIP_QUESTION = "Which branch pays first"
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float = 0  # the largest single process
 
 
 class Contender(Sandbox):
@@ -42,24 +37,24 @@ class Contender(Sandbox):
         if files:
             self.stage(files)
 
-    def hook(self, env: dict[str, str] | None = None) -> Cost:
+    def hook(self, env: dict[str, str] | None = None) -> float:
         """The whole hook, with no terminal."""
         return timed([HOOK], self, {"GIT_INDEX_FILE": ".git/index", **(env or {})})
 
     def start(self, env: dict[str, str] | None = None) -> Session:
         return self.terminal(self.root / HOOK, env={"GIT_INDEX_FILE": ".git/index", **(env or {})})
 
-    def until(self, shown: str, env: dict[str, str] | None = None) -> Cost:
+    def until(self, shown: str, env: dict[str, str] | None = None) -> float:
         """From the hook's start until the text is on the screen."""
         began = time.perf_counter()
         session = self.start(env)
         session.child.expect(shown)
         seconds = time.perf_counter() - began
         session.child.close(force=True)
-        return Cost(seconds)
+        return seconds
 
 
-def timed(command: list[str], box: Sandbox, env: dict[str, str] | None = None) -> Cost:
+def timed(command: list[str], box: Sandbox, env: dict[str, str] | None = None) -> float:
     quiet = subprocess.DEVNULL
     began = time.perf_counter()
     process = subprocess.Popen(
@@ -71,12 +66,12 @@ def timed(command: list[str], box: Sandbox, env: dict[str, str] | None = None) -
         stderr=subprocess.PIPE,
         start_new_session=True,
     )
-    _, status, usage = os.wait4(process.pid, 0)
+    _, status = os.waitpid(process.pid, 0)
     seconds = time.perf_counter() - began
     said = process.communicate()[1].decode()
     if status or "Going on without" in said or "missing or broken" in said:
         sys.exit(f"{command[0]} failed: {said}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return seconds
 
 
 def grip_environment(server: ClaudeServer) -> dict[str, str]:

@@ -5,13 +5,19 @@ from __future__ import annotations
 import contextlib
 import sqlite3
 import statistics
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.speed.contenders import Contender, timed
+from benchmarks.speed.contenders import Contender
 from benchmarks.speed.workloads import add_to_main, module, modules
 
 PROMPT = "›"
+# In kilobytes, of the largest process. A small parent is needed, as a child starts at its parent's size.
+_PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
 
 
 def rows(folder: Path, program: Path, runs: int) -> Iterator[tuple[str, ...]]:
@@ -40,9 +46,9 @@ def _measure(name: str, box: Contender, runs: int, lines: int = 50, files: int =
     seconds = []
     for run in range(runs):
         box.only_stage(modules(lines, files, run))
-        seconds.append(box.until(PROMPT).seconds)
+        seconds.append(box.until(PROMPT))
     box.only_stage(modules(lines, files, "memory"))
-    megabytes = timed([str(box.program), "ask", "--staged"], box).megabytes
+    megabytes = int(box.run(sys.executable, "-c", _PEAK, box.program, "ask", "--staged").stdout) / 1024
     return name, f"{statistics.median(seconds):.2f} s", f"{megabytes:.0f} MB"
 
 

@@ -177,3 +177,35 @@ def test_an_untested_public_function(sandbox):
     assert keys(asked(change)) == {
         "Which of these changed functions is not named by any test?": "`load_price`"
     }
+
+
+def test_a_check_that_only_moved_down_is_no_shift(sandbox):
+    old = (
+        "def admit(user):\n    if is_invited(user.name):\n        return\n    kind = lookup(user)\n"
+        '    if kind != "person":\n        raise Refused()\n    greet(user)\n'
+    )
+    new = (
+        'def admit(user):\n    kind = lookup(user)\n    if kind != "person":\n'
+        "        if is_invited(user):\n            return\n        raise Refused()\n    greet(user)\n"
+    )
+    questions = asked(sandbox.change({"a.py": old}, {"a.py": new}))
+    assert not [q for q in questions if q.family == "shift" and "is_invited" in q.prompt]
+
+
+def test_a_named_error_is_not_the_only_one_on_offer(sandbox):
+    old = "def find():\n    raise MissingError()\n\n\ndef wait():\n    raise LateError()\n\n\n"
+    old += "def pay(order):\n    return charge(order)\n"
+    new = old.replace("    return", "    if order.frozen:\n        raise FrozenError()\n    return")
+    question = next(q for q in asked(sandbox.change({"a.py": old}, {"a.py": new})) if "FrozenError" in q.key)
+    assert "Raises `MissingError`" in question.options
+
+
+def test_tracing_stops_at_a_full_quiz_unless_a_miss_is_sought(sandbox):
+    change = sandbox.change(
+        {}, {"a.py": "".join(GIFT_REFUND.replace("def refund", f"def f{n}") for n in range(9))}
+    )
+
+    def functions(**options):
+        return {question.concept.partition("(")[0] for question in asked(change, closed=3, **options)}
+
+    assert len(functions()) < len(functions(misses=("something else",)))

@@ -23,7 +23,7 @@ def guarded_calls(steps: Sequence[Step], unit: Unit) -> dict[str, list[str]]:
     flow = unit.setting.flow
     for attempt in (step for top in steps for step in top.walk() if step.kind == "try"):
         calls = list(fallible_calls(attempt.parts[0]))
-        likely = [call for call in calls if len(calls) == 1 or is_risky(call)]
+        likely = [call for call in calls if len(calls) == 1 or (is_risky(call) and not _constructs(call))]
         types = [(handler.name.split() or [""])[0] for handler in attempt.parts[3:]]
         if not likely or not all(re.fullmatch(r"[\w.:]*", name) for name in types):
             continue
@@ -45,6 +45,10 @@ def guarded_calls(steps: Sequence[Step], unit: Unit) -> dict[str, list[str]]:
 def is_risky(call: Step) -> bool:
     """By its name, it reaches outside the program or reads untrusted input."""
     return bool(re.search(_RISKY, last_name(call.name)))
+
+
+def _constructs(call: Step) -> bool:
+    return bool(re.fullmatch(r"[A-Z]\w*(Request|Response|Error|Result|Params)", last_name(call.name)))
 
 
 def fallible_calls(step: Step) -> Iterator[Step]:

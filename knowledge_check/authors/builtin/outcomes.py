@@ -67,10 +67,16 @@ class Outcomes:
         events = [as_written(step) for step in returns if step.parts]
         found = [self._outcome(event) for event in events if event.step.parts[0].constant]
         if self._scene.stretch.place.in_loop and kinds & {"break", "continue", "raise"}:
-            found[:0] = [Outcome(wording.FIXED[kind], kind) for kind in ("break", "continue")]
+            found.insert(0, Outcome(wording.FIXED["continue"], "continue"))
         raises = any(step.kind == "raise" for step in self._scene.unit.now.body.walk())
-        if flow.raises and "raise" not in kinds and key.kind != "onward" and (raises or is_amiss):
-            found.append(Outcome(f"{flow.raises} an error", "raise"))
+        # A named error would stand out as the real one, unless others are named beside it.
+        errors = [
+            self._outcome(Event(Step("raise", "", (0, 0), name=name))) for name in self._scene.unit.errors
+        ]
+        if key.kind == "raise":
+            found[:0] = [item for item in errors if item.phrase != key.phrase][:2]
+        elif flow.raises and "raise" not in kinds and (raises or is_amiss):
+            found.append(errors[0] if errors else Outcome(f"{flow.raises} an error", "raise"))
         found += [self._outcome(event) for event in events if wording.is_error(event, flow)][:1]
         found += [self._outcome(event) for event in events if key.kind == "return"][-2:]
         if key.kind == "return" and events and flow.falsy != "false" and flow.raises:

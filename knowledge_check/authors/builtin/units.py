@@ -23,6 +23,8 @@ MOST_FUNCTIONS = 40
 LONGEST_FUNCTION = 600  # lines
 MOST_LINES = 2000  # lowered, over all functions
 
+_RAISED = r"(?:raise|throw new) ([A-Z]\w+(?:Error|Exception))\b"
+
 
 class Version(NamedTuple):
     body: Step
@@ -43,6 +45,7 @@ class Unit(NamedTuple):
     is_nested: bool
     qualified_name: str
     defaults: tuple[Default, ...]  # on changed lines
+    errors: tuple[str, ...]  # the types that its file raises
 
     @property
     def file(self) -> str:
@@ -136,6 +139,7 @@ class _Versions:
         self._rows, self._old_rows = text.split("\n"), (old or "").split("\n")
         grammar = grammar_for(file.path)
         self._old_tree = Tree(grammar, old) if grammar and old and not is_too_deep(old) else None
+        self._errors = tuple(dict.fromkeys(re.findall(_RAISED, text)))[:6]
         self._setting = Setting(tree.flow, _never_returning(tree, text))
 
     def unit(self, definition: Definition) -> Unit | None:
@@ -169,6 +173,7 @@ class _Versions:
             definition.nested,
             definition.qualified_name,
             tuple(defaults_in(self._tree, definition.node, fresh)),
+            self._errors,
         )
 
     def _before(self, definition: Definition) -> Version | None:

@@ -124,10 +124,14 @@ def suppositions(behaviour: Behaviour, supposed: Facts) -> list[str]:
     """Each fact in words; nothing if any of them cannot be put briefly and without doubt."""
     names = [_name(subject) for subject in behaviour.tests]
     phrases = [
-        _fact(behaviour, subject, value) if names.count(_name(subject)) == 1 else ""
+        _fact(behaviour, subject, value) if sum(_may_mean(_name(subject), n) for n in names) == 1 else ""
         for subject, value in supposed.items()
     ]
     return phrases if all(phrases) and len(phrases) <= MOST_FACTS else []
+
+
+def _may_mean(name: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    return len(name) == len(other) and all(map(may_coincide, name, other))
 
 
 def _with(verb: str, text: str) -> str:
@@ -159,10 +163,8 @@ def _fact(behaviour: Behaviour, subject: Subject, value: Value) -> str:
         return _comparison(name, brief(subject.other, LONGEST_SUBJECT), value)
     if subject.form == "pattern":
         matched, _, pattern = name.partition(" is ")
-        return (
-            pattern
-            and f"{code(matched)} {'matches' if value == facts.SET else 'does not match'} {code(pattern)}"
-        )
+        verb = "matches" if value == facts.SET else "does not match"
+        return f"{code(matched)} {verb} {code(pattern)}" if pattern and "…" not in pattern else ""
     state = _state(behaviour, subject, value)
     if not name or not state or "`" in value.text:
         return ""

@@ -16,6 +16,7 @@ from knowledge_check.authors.builtin.tracing import facts
 from knowledge_check.authors.builtin.tracing.facts import Facts
 from knowledge_check.authors.builtin.tracing.machine import Trace
 from knowledge_check.quiz.question import Question
+from knowledge_check.syntax.steps import is_path
 
 MOST_SCENARIOS = 10  # of each kind, in one scene
 
@@ -65,6 +66,11 @@ def _also_holding(outcomes: Outcomes, path: Trace, supposed: Facts, rival: Trace
     # What only comes to exist on the other path cannot be supposed on this one.
     made = frozenset().union(*(step.writes for step in rival.reached - path.reached))
     if any(subject.form == "error" or subject.mentions & made for subject in extra):
+        return {}
+    # Which kind of thing it is may well settle its other fields.
+    fields = [(s.name.rpartition(".")[0], v) for s, v in (supposed | extra).items() if is_path(s.name)]
+    owners = [owner for owner, _ in fields if owner not in ("", "self", "this")]
+    if any(owners.count(owner) > 1 and value.type in ("name", "string") for owner, value in fields):
         return {}
     is_triggered = all(trace.decisions and trace.decisions[-1][1] for trace in (path, rival))
     return extra if is_triggered and len(supposed) + len(extra) <= wording.MOST_FACTS else {}

@@ -193,11 +193,23 @@ def _is_fair(subject: Subject, value: Value, scene: Scene, path: Trace, old_path
         return subject in path.tested_at and path.tested_at[subject].kind == "compare"
     if value == facts.SET and sum(bool(other.text) for other in scene.behaviour.values(subject)) > 1:
         return False  # there may be no other value, or the versions may differ on which is left over
+    if subject not in old_path.facts and _was_tested_elsewhere(subject, scene):
+        return False
     if subject.form == "value" and _is_new_state(subject, scene):
         return False
     if subject.form in ("result", "part") and subject not in path.facts:  # a call that is no longer made
         return subject in old_path.facts and facts.is_yes_or_no(subject.name)
     return subject in path.facts or subject in old_path.facts
+
+
+def _was_tested_elsewhere(subject: Subject, scene: Scene) -> bool:
+    """A check that only moved down: the old version may have left before it came this far."""
+    before = scene.unit.before
+    removed = (
+        (before.rows[line - 1] for line in before.changed.intersection(before.body.lines)) if before else ()
+    )
+    callee = subject.origin.partition("(")[0]
+    return bool(callee) and any(re.search(rf"\bif\b.*{re.escape(callee)}\(", row) for row in removed)
 
 
 def _is_new_state(subject: Subject, scene: Scene) -> bool:
