@@ -23,7 +23,8 @@ def code_brief(material: Material) -> str:
         return f"{opening} Each describes a situation and asks what the code does in it."
     if not any(file.kind == "code" for file in files):
         return f"This change touches {where}. It changes nothing but tests."
-    tests = "Tests change with it." if len(source) < len(files) else "No test file changes with it."
+    has_tests = len(source) < len(files) or any(s.startswith("tests.") for f in source for s in f.symbols)
+    tests = "Tests change with it." if has_tests else "No test file changes with it."
     return " ".join(filter(None, (f"This change touches {where}.", _definitions(source), tests)))
 
 
@@ -35,7 +36,7 @@ def _definitions(files: Sequence[FileChange]) -> str:
             is_new, is_gone = (symbol, False) in defined, (symbol, True) in defined
             fate = "changes" if is_new == is_gone else "adds" if is_new else "removes"
             is_part = any(symbol.startswith(f"{name[1:-1]}.") for name in fates[fate][:20])
-            if not is_part and not symbol.lower().startswith("test"):
+            if not is_part and not _is_test(symbol):
                 fates[fate].append(f"`{symbol}`")
     told = [f"{fate} {_some(names, 3, 'other')}" for fate, names in fates.items() if names]
     return f"It {'; it '.join(told)}." if told else ""
@@ -49,10 +50,7 @@ def _some(names: Sequence[str], most: int, noun: str) -> str:
 def explain_code(material: Material) -> Question | None:
     """About the most significant part that has a line to quote."""
     for file in sorted(material.change.files, key=_significance, reverse=True)[:10]:
-        sizes = Counter[str]()
-        for edit in file.edits:
-            sizes[edit.symbol] += len(edit.lines)
-        symbol = max(sizes, key=lambda name: (bool(name), sizes[name]), default="")
+        symbol = _main_symbol(file)
         if evidence := _quotation(material, file, symbol):
             part = f"`{symbol}` in {file.path}" if symbol else file.path
             prompt, advice = _request(material, part, evidence.removed)
@@ -60,6 +58,21 @@ def explain_code(material: Material) -> Question | None:
             explanation = f"Nothing here can grade free text, so this is recorded and not scored. {advice}"
             return Question("open", "patterns", concept, prompt, explanation, (evidence,), family=EXPLAIN)
     return None
+
+
+def _main_symbol(file: FileChange) -> str:
+    """The most changed definition, preferring one that is no test and that still exists."""
+    sizes = Counter[str]()
+    for edit in file.edits:
+        sizes[edit.symbol] += len(edit.lines)
+    written = {edit.symbol for edit in file.edits if not edit.removed}
+    return max(
+        sizes, key=lambda name: (bool(name), not _is_test(name), name in written, sizes[name]), default=""
+    )
+
+
+def _is_test(symbol: str) -> bool:
+    return symbol.lower().startswith("test")
 
 
 def _request(material: Material, part: str, is_removal: bool) -> tuple[str, str]:
