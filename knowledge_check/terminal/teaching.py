@@ -42,7 +42,8 @@ def show_lesson(screen: Screen, grade: Grade) -> None:
             _row(screen, label, "; ".join(concepts))
     _row(screen, "Why", question.explanation)
     _row(screen, "Where", ", ".join(map(one_line, question.locations)), "dim")
-    for item in list(dict.fromkeys(question.evidence))[:_MOST_QUOTES] if grade.is_gap else ():
+    quoted = list(dict.fromkeys(question.evidence))[:_MOST_QUOTES] if grade.is_gap else []
+    for item in sorted(quoted, key=lambda item: (item.removed, item.path, item.line)):
         quote = "\n".join(item.quote.split("\n")[:_MOST_QUOTES])
         screen.code(item.path, quote, item.line or 1, indent=11 if screen.console.width > 60 else 2)
 

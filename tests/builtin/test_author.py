@@ -214,7 +214,8 @@ def test_tracing_stops_at_a_full_quiz_unless_a_miss_is_sought(sandbox):
 def test_the_explanation_is_not_of_an_inline_test_or_a_removed_function(sandbox):
     calls = "".join(f"    step_{number}();\n" for number in range(9))
     old = f"fn gone() {{\n{calls}}}\nfn walk() {{\n    open_folder();\n}}\n"
-    new = f"fn walk() {{\n    open_folder();\n    sort_names();\n}}\nmod tests {{\nfn walks() {{\n{calls}}}\n}}\n"
+    new = "fn walk() {\n    open_folder();\n    sort_names();\n}\n"
+    new += f"mod tests {{\nfn walks() {{\n{calls}}}\n}}\n"
     change = sandbox.change({"a.rs": old}, {"a.rs": new})
     (question,) = asked(change)
     assert "the change to `walk` in" in question.prompt

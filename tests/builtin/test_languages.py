@@ -143,3 +143,10 @@ def test_a_lesson_quotes_a_negated_membership_as_written(sandbox):
     (unit,) = changed_units(sandbox.change({}, {"a.py": text}))
     lessons = [item.question.explanation for item in function_questions(unit, Budget(400), random.Random(0))]
     assert any(lesson.startswith("`key not in cache` on line 2 is true, so it raises") for lesson in lessons)
+
+
+def test_a_failing_call_without_brackets(sandbox):
+    text = (
+        "def f(a)\n return 10 if a\n begin\n  socket.read 4\n rescue IOError\n  return 20\n end\n 30\nend\n"
+    )
+    assert answers(traced(sandbox, "a.rb", text), "`socket.read 4` raises `IOError`") == {"Returns `20`"}

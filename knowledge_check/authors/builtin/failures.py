@@ -29,7 +29,7 @@ def guarded_calls(steps: Sequence[Step], unit: Unit) -> dict[str, list[str]]:
             continue
         if len(calls) > 1 and any(types) and unit.path.endswith(".java"):
             continue  # only some calls can throw a checked exception
-        first = next(step for step in (*attempt.parts[0].parts, likely[0]) if "(" in step.text)
+        first = next((step for step in attempt.parts[0].parts if "(" in step.text), likely[0])
         if any(name and name not in flow.catch_all for name in types) and likely[0] not in first.walk():
             continue  # the named errors may all come from the earlier call
         if unit.now.body.text.count(f"{likely[0].name}(") > 1:
