@@ -34,11 +34,6 @@ class Surroundings(NamedTuple):
     complete: bool  # every file that holds the name was read
 
 
-def surroundings(change: Change, most: int = 12) -> list[Surroundings]:
-    """For the `most` changed functions, most changed first. It parses: call it inside `isolated`."""
-    return around(change.after, changed_functions(change)[:most])
-
-
 def changed_functions(change: Change) -> list[Located]:
     """Functions outside tests that hold added lines, most changed first."""
     found = []

@@ -5,7 +5,7 @@ import pytest
 from knowledge_check.authors.builtin import author
 from knowledge_check.authors.builtin.author import BuiltinAuthor
 from knowledge_check.authors.port import Material
-from knowledge_check.authors.surroundings import surroundings
+from knowledge_check.authors.surroundings import around, changed_functions
 from knowledge_check.change.reading import existing_code
 from knowledge_check.quiz.question import EXPLAIN
 from knowledge_check.settings.schema import Settings
@@ -123,7 +123,7 @@ def test_surroundings_hold_callers_and_tests(sandbox):
         {"checkout.py": CALLERS, "tests/test_a.py": test},
         {"refund.py": "def send_refund(a, b):\n    return a\n"},
     )
-    (found,) = surroundings(change)
+    (found,) = around(change.after, changed_functions(change))
     assert [
         (item.path, item.function.name, item.function.first_line) for item in found.callers + found.tests
     ] == [
