@@ -220,3 +220,43 @@ def test_the_explanation_is_not_of_an_inline_test_or_a_removed_function(sandbox)
     (question,) = asked(change)
     assert "the change to `walk` in" in question.prompt
     assert BuiltinAuthor().write(Material(change)).brief.endswith("Tests change with it.")
+
+
+ROUTE = """\
+def route(gift, amount, age):
+    if gift and amount <= 50:
+        return "wallet"
+    if age > 30:
+        return "refused"
+    return "gateway"
+"""
+
+
+def every_question(change):
+    """Over several retries."""
+    found = []
+    for _ in range(4):
+        found += asked(change, asked=tuple(question.prompt for question in found))
+    return list({question.prompt: question for question in found}.values())
+
+
+def test_no_lesson_calls_an_earlier_test_later(sandbox):
+    lessons = " ".join(q.explanation for q in every_question(sandbox.change({}, {"a.py": ROUTE})))
+    assert 'later test, under which it returns `"refused"`' in lessons
+    assert 'later test, under which it returns `"wallet"`' not in lessons
+
+
+def test_retries_do_not_ask_for_the_same_limit_twice(sandbox):
+    questions = every_question(sandbox.change({}, {"a.py": ROUTE}))
+    limits = [q.prompt.rpartition(". ")[2] for q in questions if q.family == "boundary"]
+    assert limits
+    assert len(limits) == len(set(limits))
+
+
+def test_a_lesson_names_each_test_of_the_value(sandbox):
+    text = 'def band(x):\n    if x > 5:\n        return "hi"\n'
+    text += '    if 0 < x <= 2:\n        return "lo"\n    return "mid"\n'
+    questions = every_question(sandbox.change({}, {"a.py": text}))
+    lessons = [q.explanation for q in questions if 'so it returns `"lo"`' in q.explanation]
+    assert lessons
+    assert all("`0 < x <= 2` on line 4 is true" in lesson for lesson in lessons)

@@ -19,7 +19,7 @@ MOST_VARIANTS = 3  # of one point
 def ranked(candidates: Iterable[Candidate], material: Material, *, variants: bool = True) -> list[Question]:
     """One question on each point, missed points first and then the best; after those, their variants."""
     misses, asked = set(material.misses), set(material.asked)
-    fit = {c.question.prompt: c for c in sorted(candidates, key=lambda c: c.worth) if _is_fit(c)}
+    fit = {_gist(c): c for c in sorted(candidates, key=lambda c: (c.worth, c.question.prompt)) if _is_fit(c)}
     order = sorted(
         fit.values(), key=lambda c: (c.question.prompt in asked, c.question.concept not in misses, -c.worth)
     )
@@ -36,6 +36,14 @@ def is_plenty(candidates: Iterable[Candidate], material: Material) -> bool:
     if material.misses or len({candidate.function for candidate in good}) < 2:
         return False
     return len(_points(sorted(filter(_is_fit, good), key=lambda c: -c.worth))) > material.closed
+
+
+def _gist(candidate: Candidate) -> tuple[str, ...]:
+    """The same for two questions that differ only in where they start, or in a fact beside the point."""
+    question = candidate.question
+    if question.type == "short":
+        return candidate.function, question.prompt.rpartition(". ")[2], question.accept[0]
+    return candidate.function, question.prompt.split(" Suppose ")[-1], question.options[question.answer]
 
 
 def _is_fit(candidate: Candidate) -> bool:

@@ -18,7 +18,7 @@ from knowledge_check.authors.builtin.tracing.stretches import Stretch
 from knowledge_check.authors.builtin.units import Unit
 from knowledge_check.authors.builtin.wording import code
 from knowledge_check.quiz.question import Excerpt, Question
-from knowledge_check.syntax.steps import Step
+from knowledge_check.syntax.steps import Step, mentions
 
 
 class Candidate(NamedTuple):
@@ -101,11 +101,13 @@ class Scene:
     def reasons(self, path: Trace, tested: Sequence[Step]) -> str:
         """How the path's conditions came out, such as "`n > 3` on line 4 is false"."""
         lines = {step.line for step in tested}
+        named = frozenset().union(*(mentions(step.text) for step in tested))
         told = [f"the handler on line {handler.line} catches the error" for handler in path.handlers] or [
             "no handler here catches the error"
         ] * bool(path.exit and path.exit.held and path.exit.step.kind == "raise")
         for condition, truth in path.decisions:
-            if lines.intersection(condition.lines):
+            is_tested_again = mentions(condition.text) and mentions(condition.text) <= named
+            if lines.intersection(condition.lines) or is_tested_again:
                 shown = wording.brief(condition.text, 70)
                 if condition.kind in ("or", "coalesce", "and") and not self._is_condition(condition):
                     result = "keeps its left side" if truth else "takes its right side"

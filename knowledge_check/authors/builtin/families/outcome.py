@@ -63,6 +63,8 @@ def _also_holding(outcomes: Outcomes, path: Trace, supposed: Facts, rival: Trace
     won, lost = outcomes.of(path), outcomes.of(rival)
     if not (won and won.event and lost and lost.event) or won.phrase == lost.phrase:
         return {}
+    if lost.event.step.line <= won.event.step.line:
+        return {}  # the rival's test comes first, so it is not the order that decides
     # What only comes to exist on the other path cannot be supposed on this one.
     made = frozenset().union(*(step.writes for step in rival.reached - path.reached))
     if any(subject.form == "error" or subject.mentions & made for subject in extra):
