@@ -150,3 +150,12 @@ def test_a_failing_call_without_brackets(sandbox):
         "def f(a)\n return 10 if a\n begin\n  socket.read 4\n rescue IOError\n  return 20\n end\n 30\nend\n"
     )
     assert answers(traced(sandbox, "a.rb", text), "`socket.read 4` raises `IOError`") == {"Returns `20`"}
+
+
+def test_a_lesson_states_no_result_that_was_not_supposed(sandbox):
+    text = 'def f(x):\n if is_odd(x):\n  return "hi"\n if x > 5:\n  return "hi"\n return "mid"\n'
+    (unit,) = changed_units(sandbox.change({}, {"a.py": text}))
+    questions = [item.question for item in function_questions(unit, Budget(400), random.Random(0))]
+    silent = [q for q in questions if "is called" in q.prompt and "is_odd" not in q.prompt]
+    assert silent
+    assert not [q.explanation for q in silent if "`is_odd(x)` on line" in q.explanation]

@@ -106,7 +106,9 @@ class Scene:
             "no handler here catches the error"
         ] * bool(path.exit and path.exit.held and path.exit.step.kind == "raise")
         for condition, truth in path.decisions:
-            is_tested_again = mentions(condition.text) and mentions(condition.text) <= named
+            # The facts settle another comparison of the same value, but not a call that takes it.
+            calls = any(step.kind == "call" for step in condition.walk())
+            is_tested_again = not calls and mentions(condition.text) and mentions(condition.text) <= named
             if lines.intersection(condition.lines) or is_tested_again:
                 shown = wording.brief(condition.text, 70)
                 if condition.kind in ("or", "coalesce", "and") and not self._is_condition(condition):
