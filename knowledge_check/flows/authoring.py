@@ -54,7 +54,7 @@ class Authoring:
 
     def quiz(self) -> Quiz:
         """A quiz with no questions means that there is nothing new to ask."""
-        quiz = self._compose(self._composer)
+        quiz = self._compose()
         # Lines that are only being revisited, or that nobody has failed, may see a question again.
         if not quiz.questions and (self._check.repeat or not self._is_retry()):
             fresh = Composer(self._check.material, self._workspace.rng)
@@ -77,12 +77,12 @@ class Authoring:
     def _is_retry(self) -> bool:
         return self._workspace.settings.mode == "strict" and failed_before(self._workspace, self._check)
 
-    def _compose(self, composer: Composer) -> Quiz:
+    def _compose(self) -> Quiz:
         if self._given is not None:
-            return composer.from_file(self._given)
+            return self._composer.from_file(self._given)
         if (model := self._workspace.model) is None:
             return self._builtin()
-        quiz = composer.by_model(model.name, lambda: self._written_by(model), self._begun)
+        quiz = self._composer.by_model(model.name, lambda: self._written_by(model), self._begun)
         if quiz.author != model.name:
             questions.discard(self._workspace.history, self._key)
         return quiz

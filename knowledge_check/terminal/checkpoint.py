@@ -46,6 +46,7 @@ def _ask(
     from knowledge_check.terminal.sitting import Sitting
 
     lenient, screen = workspace.settings.mode != "strict", Screen.on(terminal, env)
+    screen.load_colours(check.material.change.paths[:1])
     if env.get("PRE_COMMIT"):
         screen.show()  # pre-commit leaves the cursor after the hook's name
     try:

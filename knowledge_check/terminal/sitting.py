@@ -61,7 +61,6 @@ class Sitting:
     def _open(self, authoring: Authoring) -> tuple[Quiz, list[str]]:
         """Where a model has yet to write, a built-in question fills the wait."""
         model = self._workspace.model
-        self._screen.load_colours(self._check.material.change.paths[:1])
         if not model or not authoring.needs_model:
             quiz, answers = authoring.quiz(), []
             if quiz.questions:

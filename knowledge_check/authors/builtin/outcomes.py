@@ -106,7 +106,7 @@ class Outcomes:
         return not assignment.declares and any(name in mentions(after) for name in assignment.writes)
 
     def _ending(self, path: Trace) -> Outcome | None:
-        if path.exit and _returns_unset_error(path):
+        if _returns_unset_error(path):
             return None
         if path.exit:
             return next((item for item in self._actions[path] if item.event is path.exit), None)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import re
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from knowledge_check.authors.builtin.options import options
 from knowledge_check.authors.builtin.outcomes import Outcome, Outcomes
 from knowledge_check.authors.builtin.scene import Candidate, Scene
 from knowledge_check.authors.builtin.tracing import facts
+from knowledge_check.authors.builtin.tracing.behaviour import Behaviour
 from knowledge_check.authors.builtin.tracing.facts import Facts
 from knowledge_check.authors.builtin.tracing.machine import Trace
 from knowledge_check.quiz.question import Question
@@ -28,7 +28,7 @@ def outcome_questions(scene: Scene, outcomes: Outcomes, least: float) -> Iterato
         for candidate in _question(scene, outcomes, path, supposed, least=least):
             yield candidate
             # Asked one way only, "carries on" would never be the key.
-            for near in itertools.islice(_near_misses(scene, outcomes, path, supposed), 1):
+            if path.exit and (near := _near_miss(scene.behaviour, supposed)):
                 value = candidate.worth + scene.rng.uniform(-0.2, 0.4)
                 yield from (item._replace(worth=value) for item in _question(scene, outcomes, *near))
     contests = [
@@ -42,19 +42,16 @@ def outcome_questions(scene: Scene, outcomes: Outcomes, least: float) -> Iterato
         yield from _question(scene, outcomes, path, supposed, rival, least)
 
 
-def _near_misses(
-    scene: Scene, outcomes: Outcomes, path: Trace, supposed: Facts
-) -> Iterator[tuple[Trace, Facts]]:
-    """Facts that all but lead to this exit: one of several is otherwise, or a limit is only just kept."""
-    behaviour = scene.behaviour
-    for subject in reversed(supposed) if path.exit else ():
-        if len(supposed) == 1 and not facts.is_ordered(behaviour.tests[subject]):
-            return
-        for value in behaviour.values(subject):
+def _near_miss(behaviour: Behaviour, supposed: Facts) -> tuple[Trace, Facts] | None:
+    """Facts that all but lead to the exit: one of several is otherwise, or a limit is only just kept."""
+    for subject in reversed(supposed):
+        is_close = len(supposed) > 1 or facts.is_ordered(behaviour.tests[subject])
+        for value in behaviour.values(subject) if is_close else ():
             near = supposed | {subject: value}
             other = next((p for p in behaviour.under(near) if near.keys() <= p.facts.keys()), None)
             if other and not other.exit and not facts.is_quiet(subject, value):
-                yield other, near
+                return other, near
+    return None
 
 
 def _also_holding(outcomes: Outcomes, path: Trace, supposed: Facts, rival: Trace, theirs: Facts) -> Facts:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -45,15 +45,17 @@ class _Retuned(NamedTuple):
 
 def retuning_questions(change: Change, added: str) -> Iterator[Candidate]:
     """`added` is the text of every added line of the change."""
-    found = [item for file in parsable(change) for item in _retuned(change, file)]
-    edits = Counter((item.was, item.now) for item in found)
-    for item in found:
+    firsts: dict[tuple[str, str], _Retuned] = {}  # the same edit in several places is one question
+    for file in parsable(change):
+        for item in _retuned(change, file):
+            firsts.setdefault((item.was, item.now), item)
+    for item in firsts.values():
         # Where the change itself defines the new name, it most likely holds the old value.
-        is_extracted = item.was and re.search(rf"(?<![\w.]){re.escape(item.now)} *(:[^=\n]*)?=[^=]", added)
-        if edits.pop((item.was, item.now), 0) and not (item.now and is_extracted):
-            value = 2.5 - min(change.size / 100, 1.5) - worth.of_sideshow(item.path)
-            function = f"{item.path}:{item.symbol.rpartition('.')[2]}"
-            yield Candidate(_question(item), value, function, frozenset({item.new.number}))
+        if item.was and item.now and re.search(rf"(?<![\w.]){re.escape(item.now)} *(:[^=\n]*)?=[^=]", added):
+            continue
+        value = 2.5 - min(change.size / 100, 1.5) - worth.of_sideshow(item.path)
+        function = f"{item.path}:{item.symbol.rpartition('.')[2]}"
+        yield Candidate(_question(item), value, function, frozenset({item.new.number}))
 
 
 def _retuned(change: Change, file: FileChange) -> Iterator[_Retuned]:
@@ -73,11 +75,12 @@ def _retuned(change: Change, file: FileChange) -> Iterator[_Retuned]:
         old, new = ([line for line in side if line.tokens not in kept] for side in (old, new))
         if max(len(old), len(new)) > MOST_LINES:
             continue
-        pairs = [(*pair, *swap) for pair in itertools.product(old, new) if (swap := _difference(*pair))]
-        for pair in pairs:
-            is_only_match = sum(pair[0] == other[0] or pair[1] == other[1] for other in pairs) == 1
-            if is_only_match and not any(pair[2] in line.tokens for line in new):
-                yield _Retuned(file.path, symbol, *pair)
+        pairs = itertools.product(old, new)
+        found = [_Retuned(file.path, symbol, *pair, *swap) for pair in pairs if (swap := _difference(*pair))]
+        for item in found:
+            is_only_match = sum(item.old == other.old or item.new == other.new for other in found) == 1
+            if is_only_match and not any(item.was in line.tokens for line in new):
+                yield item
 
 
 def _line(rows: list[str], number: int) -> _Line:

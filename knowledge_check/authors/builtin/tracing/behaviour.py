@@ -121,8 +121,8 @@ class Behaviour:
         """Whether one fact may be impossible in itself, or may hold at one moment and not at the next."""
         if value.type == "number" and re.search(_CONSTRAINED, subject.name):
             return True
-        has_error = any(other.form == "error" and other.origin == subject.origin for other in self.tests)
-        if subject.form == "part" and has_error and value.text in ("0", '""'):
+        is_zero_part = subject.form == "part" and value.text in ("0", '""')
+        if is_zero_part and any(s.form == "error" and s.origin == subject.origin for s in self.tests):
             return True  # what Go returns beside an error, and seldom without one
         if self.stretch.is_entry and subject.mentions & self._written_in_loops:
             return True
