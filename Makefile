@@ -26,7 +26,7 @@ bench: $(VENV)/.installed-dev
 	$(PYTHON) -m venv .tools/wheel && .tools/wheel/bin/pip install -q -c constraints.txt .
 	$(BIN)/python -m benchmarks.speed --program .tools/wheel/bin/knowledge-check --grip .tools/grip/bin/grip
 
-include mk/forge.mk
+include mk/*.mk
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -31,7 +31,7 @@ from knowledge_check.authors.builtin.plans import plan_questions
 from knowledge_check.authors.port import Material
 from knowledge_check.change.change import Change
 from knowledge_check.change.git import Repository
-from knowledge_check.change.kinds import is_plan
+from knowledge_check.change.plan_paths import is_plan
 from knowledge_check.change.plans import Document
 from knowledge_check.change.snapshot import Snapshot
 from knowledge_check.errors import UsageError

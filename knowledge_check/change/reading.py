@@ -12,6 +12,7 @@ from knowledge_check.change.comparing import ComparisonCache, Pair, compare_pair
 from knowledge_check.change.diff import Entry, read_entries
 from knowledge_check.change.fingerprint import Edit
 from knowledge_check.change.git import Repository
+from knowledge_check.change.plan_paths import is_plan
 from knowledge_check.change.snapshot import Snapshot
 from knowledge_check.quiz.not_quizzed import NotQuizzed
 from knowledge_check.settings.schema import Settings
@@ -66,8 +67,8 @@ def _change(
         if reason := _mechanical(entry, settings, generated):
             skipped[entry.path] = reason
             continue
-        is_plan, included = kinds.is_plan(entry.path, settings), matches(entry.path, settings.include)
-        pairs[Pair(entry.path, entry.old_blob, entry.new_blob, is_plan, included)] = entry
+        plan, included = is_plan(entry.path, settings), matches(entry.path, settings.include)
+        pairs[Pair(entry.path, entry.old_blob, entry.new_blob, plan, included)] = entry
         for snapshot, path, blob in (
             (old, entry.old_path, entry.old_blob),
             (new, entry.path, entry.new_blob),

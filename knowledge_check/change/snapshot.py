@@ -12,8 +12,6 @@ from knowledge_check.text.redaction import is_secret_file, redact
 
 LARGEST_FILE = 8_000_000  # bytes
 
-_CONFIG_SUFFIXES = (".yaml", ".yml", ".ini", ".cfg", ".conf", ".properties", ".toml", ".sh", "Dockerfile")
-
 
 class Snapshot:
     """Text read here is decoded and has its secrets removed; secret files read as missing."""
@@ -36,7 +34,7 @@ class Snapshot:
         for path in wanted:
             data = contents.get(blobs.get(path, ""))
             text = decode(data) if data is not None and len(data) <= LARGEST_FILE else None
-            self._texts[path] = text and redact(text, config=path.endswith(_CONFIG_SUFFIXES))
+            self._texts[path] = text and redact(text, path)
         return {path: text for path in paths if (text := self._texts.get(path)) is not None}
 
     def existing(self, paths: Iterable[str]) -> set[str]:

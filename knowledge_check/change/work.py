@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from knowledge_check.change import kinds, plans
+from knowledge_check.change import plan_paths, plans
 from knowledge_check.change.plans import Document
 from knowledge_check.change.snapshot import Snapshot
 from knowledge_check.errors import UsageError
@@ -82,7 +82,7 @@ class WorkFinder:
         roles: dict[str, plans.Role] = {work.spec: "spec"} if work.spec else {}
         if _plan_rank(work.plan) < len(_SIBLINGS):
             roles |= {f"{folder}/{name}": "spec" for name in _SIBLINGS}
-        roles |= {path: "decision" for path in linked if matches(path, kinds.DECISIONS)}
+        roles |= {path: "decision" for path in linked if matches(path, plan_paths.DECISIONS)}
         roles.pop(work.plan, None)
         texts = dict(list(self._snapshot.read_many(roles).items())[:_MOST_LINKED])
         stack = self._snapshot.read(STACK) if work.plan else None
@@ -134,10 +134,13 @@ class WorkFinder:
     def _plan_paths(self) -> list[str]:
         """Newest first, where names start with a date or a number."""
         folders = {
-            re.split(r"[*?\[]", glob)[0].rpartition("/")[0] for glob in self._settings.plans or kinds.PLANS
+            re.split(r"[*?\[]", glob)[0].rpartition("/")[0]
+            for glob in self._settings.plans or plan_paths.PLANS
         }
         paths = self._snapshot.files if "" in folders else self._snapshot.under(*folders)
-        found = [p for p in paths if kinds.is_plan(p, self._settings) and not matches(p, kinds.DECISIONS)]
+        found = [
+            p for p in paths if plan_paths.is_plan(p, self._settings) and not matches(p, plan_paths.DECISIONS)
+        ]
         return sorted(sorted(found, reverse=True), key=_plan_rank)
 
     @cached_property
@@ -159,7 +162,9 @@ _SIBLINGS = ("plan.md", "design.md", "proposal.md", "tasks.md", "spec.md", "requ
 
 def _plan_rank(path: str) -> int:
     name = posixpath.basename(path)
-    return _SIBLINGS.index(name) if name in _SIBLINGS else len(_SIBLINGS) + matches(path, kinds.DECISIONS)
+    return (
+        _SIBLINGS.index(name) if name in _SIBLINGS else len(_SIBLINGS) + matches(path, plan_paths.DECISIONS)
+    )
 
 
 def _ticket(branch: str, subjects: Sequence[str]) -> str:

@@ -10,7 +10,8 @@ from rich.text import Text
 
 from knowledge_check.agent.diagnosis import diagnose
 from knowledge_check.cli.parts import find_repository, history_path
-from knowledge_check.flows.setup.findings import Finding, examine_history, examine_repository
+from knowledge_check.flows.setup.finding import Finding
+from knowledge_check.flows.setup.findings import examine_history, examine_repository
 from knowledge_check.terminal.screen import Screen
 
 

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 
 import click
 
+from knowledge_check.cli.offer import offer_model
 from knowledge_check.cli.parts import find_repository, open_workspace, program_path
 from knowledge_check.errors import Failure
 from knowledge_check.flows.scope import head_target, read_scope
 from knowledge_check.flows.setup import first_settings
-from knowledge_check.flows.setup.findings import what_leaves
 from knowledge_check.flows.setup.hook_files import STAGES, HookFiles
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import settled
@@ -72,7 +72,7 @@ def _install_hooks(workspace: Workspace, from_now: bool | None) -> Iterator[str]
     if not hooks.folder.resolve().is_relative_to(repository.common_dir):
         yield f"core.hooksPath leads to {hooks.folder}, so whatever shares that folder shares the hooks."
     yield _start(workspace, from_now)
-    yield what_leaves(workspace.settings, os.environ)
+    yield from offer_model(workspace.settings)
 
 
 def _start(workspace: Workspace, from_now: bool | None) -> str:

@@ -23,7 +23,7 @@ class Sources(Protocol):
 
 def locate(evidence: Evidence, sources: Sources) -> Evidence | None:
     """The evidence with its line, or None if it is no quotation. Only white space may differ."""
-    for quote in dict.fromkeys((redact(evidence.quote), redact(evidence.quote, config=True))):
+    for quote in dict.fromkeys((redact(evidence.quote), redact(evidence.quote, evidence.path))):
         for removed in (evidence.removed, not evidence.removed):
             text = sources.source(evidence.path, removed=removed)
             if lines := _lines_of(quote, text or ""):

@@ -11,6 +11,7 @@ _SECRET_NAMES = frozenset(
     | {"secrets.json", "secrets.yaml", "secrets.yml", "secrets.toml"}
 )
 _SECRET_SUFFIXES = (".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".jks", ".keystore", ".tfvars", ".tfstate")
+_CONFIG_SUFFIXES = (".yaml", ".yml", ".ini", ".cfg", ".conf", ".properties", ".toml", ".sh", "Dockerfile")
 
 _PRIVATE_KEY = r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----"
 _PRIVATE_KEY_BODY = (
@@ -62,12 +63,13 @@ def is_secret_file(path: str) -> bool:
     return name in _SECRET_NAMES or name.startswith((".env", ".dev.vars")) or name.endswith(_SECRET_SUFFIXES)
 
 
-def redact(text: str, *, config: bool = False) -> str:
+def redact(text: str, path: str = "") -> str:
     """Replace secrets in place. Line numbers and the quotes around a value stay as they were."""
     if "PRIVATE KEY" in text:
         text = re.sub(_PRIVATE_KEY_BODY, _without_key_material, text)
     text = _near(_TOKEN_HINTS, [f"(){_TOKEN}"], text)
     text = _near(_LABEL_HINTS, _LABELLED, text)
+    config = path.endswith(_CONFIG_SUFFIXES)
     return _near(_NAME_HINTS, [*_NAMED, _CONFIG_VALUE] if config else _NAMED, text)
 
 

@@ -65,7 +65,7 @@ def test_ordinary_code_is_left_alone(code):
 
 
 def test_a_bare_password_in_a_config_file():
-    assert redact("password: correct horse\nuser: app\n", config=True) == "password: [REDACTED]\nuser: app\n"
+    assert redact("password: correct horse\nuser: app\n", "a.yaml") == "password: [REDACTED]\nuser: app\n"
 
 
 @given(HOSTILE)

@@ -5,23 +5,16 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
-from knowledge_check.authors.model import choose_model, destination
 from knowledge_check.change.branches import Branches
 from knowledge_check.change.git import Repository
 from knowledge_check.errors import UsageError
+from knowledge_check.flows.setup.author import examine_author
+from knowledge_check.flows.setup.finding import Finding
 from knowledge_check.flows.setup.hook_files import STAGES, HookFiles
 from knowledge_check.learner.history import examine
 from knowledge_check.settings.locations import REPOSITORY_FILE
-from knowledge_check.settings.schema import Settings
 from knowledge_check.settings.sources import choices, load_settings, read_text
-
-
-class Finding(NamedTuple):
-    ok: bool
-    text: str
-    fix: str = ""
 
 
 def examine_repository(repository: Repository, env: Mapping[str, str]) -> Iterator[Finding]:
@@ -49,7 +42,7 @@ def examine_repository(repository: Repository, env: Mapping[str, str]) -> Iterat
         yield Finding(
             False, "The mode is off, so the hooks are silent.", f"Put `mode: on` in {REPOSITORY_FILE}."
         )
-    yield _author(settings, env)
+    yield from examine_author(settings, env)
     if repository.run(
         "check-ignore", f"{settings.log_dir}/log.md", env={"GIT_LITERAL_PATHSPECS": "0"}, accept=(0, 1, 128)
     ):
@@ -83,27 +76,3 @@ def _hooks(repository: Repository, env: Mapping[str, str], managed: bool) -> Ite
             )
         else:
             yield Finding(True, f"The {stage} hook is installed: {path}")
-
-
-def _author(settings: Settings, env: Mapping[str, str]) -> Finding:
-    if settings.author == "command" and not settings.command:
-        return Finding(
-            False, "author is command, but no command is set.", "Set `command` in your own config.yaml."
-        )
-    if settings.author == "claude" and not choose_model(settings._replace(author="auto"), env):
-        return Finding(False, "author is claude, but there are no credentials.", "Set ANTHROPIC_API_KEY.")
-    return Finding(True, what_leaves(settings, env))
-
-
-def what_leaves(settings: Settings, env: Mapping[str, str]) -> str:
-    if place := destination(settings, env):
-        return (
-            f"The change, the code around it, its plan and your written answers go to {place}, "
-            "with secrets removed. `knowledge-check prompt` shows the text; `author: builtin` sends nothing."
-        )
-    later = (
-        " If you set up Claude credentials, changes will go to Anthropic."
-        if settings.author == "auto"
-        else ""
-    )
-    return f"Nothing leaves this machine: the built-in author writes the questions.{later}"
