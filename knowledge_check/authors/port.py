@@ -41,6 +41,10 @@ class AuthorError(Failure):
     """A model could not be used. The message names the cause in a few words."""
 
 
+class Unavailable(AuthorError):
+    """Trying again soon would only fail again: signed out, out of quota, hung, or an unknown client."""
+
+
 class Author(Protocol):
     @property
     def name(self) -> str: ...

@@ -11,7 +11,7 @@ import time
 from dataclasses import dataclass, field
 
 from knowledge_check.authors.model import access
-from knowledge_check.authors.model.exchange import Reply, Request, cause, too_slow
+from knowledge_check.authors.model.exchange import Listener, Reply, Request, cause, too_slow
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.isolation import ChildFailed, isolated
 from knowledge_check.settings.schema import Settings
@@ -21,6 +21,7 @@ from knowledge_check.settings.schema import Settings
 class Claude:
     settings: Settings
     env: dict[str, str] = field(repr=False)
+    room: int | None = None
 
     @property
     def name(self) -> str:
@@ -35,7 +36,7 @@ class Claude:
             with contextlib.suppress(ImportError):
                 importlib.import_module("knowledge_check.authors.model.sdk")
 
-    def send(self, request: Request, seconds: float) -> Reply:
+    def send(self, request: Request, seconds: float, listener: Listener | None = None) -> Reply:
         if not access.is_set_up(self.settings, self.env):
             raise AuthorError("no credentials for Claude (set ANTHROPIC_API_KEY)")
         deadline = time.monotonic() + seconds

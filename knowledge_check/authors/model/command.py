@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import IO
 
 from knowledge_check.authors.model import access
-from knowledge_check.authors.model.exchange import Reply, Request, cause, too_slow
+from knowledge_check.authors.model.exchange import Listener, Reply, Request, cause, too_slow
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
@@ -30,12 +30,13 @@ _GIT_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR"
 class Command:
     settings: Settings
     env: dict[str, str] = field(repr=False)
+    room: int | None = None
     name: str = "command"
 
     def warm(self) -> None:
         """A command starts afresh each time."""
 
-    def send(self, request: Request, seconds: float) -> Reply:
+    def send(self, request: Request, seconds: float, listener: Listener | None = None) -> Reply:
         if not self.settings.command:
             raise AuthorError("`author: command` needs `command` in your own config.yaml")
         try:

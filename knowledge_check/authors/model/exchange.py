@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import resources
 from typing import Any, Protocol
 
-from knowledge_check.authors.port import AuthorError
+from knowledge_check.authors.port import AuthorError, Unavailable
 from knowledge_check.errors import UsageError
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.quiz.question_format import load_json
@@ -18,6 +18,7 @@ from knowledge_check.text.escaping import one_line
 from knowledge_check.text.redaction import REDACTED, redact
 
 Schema = dict[str, Any]
+Listener = Callable[[str], None]
 
 TEXT: Schema = {"type": "string"}
 NUMBER: Schema = {"type": "integer"}
@@ -60,11 +61,19 @@ class Connection(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def room(self) -> int | None:
+        """The most characters of request that the model can take, where that is known to be few."""
+
     def warm(self) -> None:
         """Do now, once, whatever would otherwise slow every call. It sends nothing."""
 
-    def send(self, request: Request, seconds: float) -> Reply:
-        """Raises AuthorError, within `seconds`."""
+    def send(self, request: Request, seconds: float, listener: Listener | None = None) -> Reply:
+        """Raises AuthorError, within `seconds`.
+
+        Where the provider streams, `listener` gets each new piece of the reply's text, in this process.
+        An empty piece means that the reply starts over.
+        """
 
 
 def prompt_text(name: str) -> str:
@@ -104,4 +113,4 @@ def wasted(problem: str, tokens: Tokens) -> AuthorError:
 
 
 def too_slow(who: str, settings: Settings) -> AuthorError:
-    return AuthorError(f"{who} did not answer within {settings.timeout} s (the `timeout` setting)")
+    return Unavailable(f"{who} did not answer within {settings.timeout} s (the `timeout` setting)")
