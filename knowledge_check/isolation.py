@@ -12,11 +12,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar
 
 from knowledge_check.errors import Failure
 
 T = TypeVar("T")
+_Job = tuple[Callable[..., Any], tuple[Any, ...], bool]  # the function, its arguments, and whether it tells
+
+_HEADER = 8  # bytes that give a message's length
+_BACKLOG_SECONDS = 0.5  # past the deadline, for hearing what was told in time
 
 # Elsewhere fork is missing, or unsafe once system frameworks are loaded.
 _CAN_FORK = sys.platform == "linux"
@@ -27,26 +31,48 @@ class ChildFailed(Failure):
 
 
 class Child(Generic[T]):
-    """`function(*args)`, started at once. The function, its arguments and its result must pickle."""
+    """`function(*args)`, started at once. The function, its arguments and its result must pickle.
 
-    def __init__(self, function: Callable[..., T], *args: Any, seconds: float) -> None:
-        self._seconds = seconds
+    With a `listener`, the function gets one more argument, `tell`. Each value that it tells reaches the
+    listener in this process, during `listen` or `result`. Telling never waits for the listener.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., T],
+        *args: Any,
+        seconds: float,
+        listener: Callable[[Any], None] | None = None,
+    ) -> None:
+        self._seconds, self._listener = seconds, listener
         self._deadline = time.monotonic() + seconds
-        self._worker = _Fork(function, args, seconds) if _CAN_FORK else _Spawn(function, args)
+        self._received = bytearray()
+        self._outcome: tuple[str, Any] | None = None
+        job = (function, args, listener is not None)
+        self._worker = _Fork(job, seconds) if _CAN_FORK else _Spawn(job)
+
+    def listen(self) -> bool:
+        """Wait for one value and pass it to the listener. False once there is only the result to collect."""
+        if self._outcome:
+            return False
+        kind, value = self._receive()
+        if kind != "told":
+            self._outcome = kind, value
+            self._worker.stop()
+        elif self._listener:
+            self._listener(value)
+        return kind == "told"
 
     def result(self) -> T:
         """Wait for the value. An exception in the child is raised here."""
+        cutoff = max(self._deadline, time.monotonic()) + _BACKLOG_SECONDS
         try:
-            payload = self._worker.read(self._deadline)
-        except TimeoutError:
-            raise ChildFailed(f"no result within {self._seconds:g} s") from None
+            while self.listen() and time.monotonic() < cutoff:
+                pass
         finally:
             self._worker.stop()
-        try:
-            succeeded, value = pickle.loads(payload)
-        except (EOFError, pickle.UnpicklingError):
-            raise ChildFailed("the worker process crashed") from None
-        if not succeeded:
+        kind, value = self._outcome = self._outcome or self._too_late()
+        if kind == "raised":
             raise value
         return value  # type: ignore[no-any-return]
 
@@ -58,24 +84,51 @@ class Child(Generic[T]):
         except Failure:
             return None
 
+    def _receive(self) -> tuple[str, Any]:
+        received = self._received
+        while len(received) < (end := _HEADER + int.from_bytes(received[:_HEADER])):
+            try:
+                chunk = self._worker.read(max(0.05, self._deadline - time.monotonic()))
+            except TimeoutError:
+                return self._too_late()
+            if not chunk:
+                return "raised", ChildFailed("the worker process crashed")
+            received += chunk
+        message: tuple[str, Any] = pickle.loads(received[_HEADER:end])
+        del received[:end]
+        return message
 
-def isolated(function: Callable[..., T], *args: Any, seconds: float) -> T:
-    return Child(function, *args, seconds=seconds).result()
+    def _too_late(self) -> tuple[str, Any]:
+        return "raised", ChildFailed(f"no result within {self._seconds:g} s")
 
 
-def _outcome(function: Callable[..., Any], args: tuple[Any, ...]) -> bytes:
+def isolated(
+    function: Callable[..., T], *args: Any, seconds: float, listener: Callable[[Any], None] | None = None
+) -> T:
+    return Child(function, *args, seconds=seconds, listener=listener).result()
+
+
+def _message(kind: str, value: Any) -> bytes:
+    body = pickle.dumps((kind, value))
+    return len(body).to_bytes(_HEADER) + body
+
+
+def _outcome(job: _Job, send: Callable[[bytes], None]) -> bytes:
+    function, args, has_listener = job
+    if has_listener:
+        args = (*args, lambda value: send(_message("told", value)))
     try:
-        return pickle.dumps((True, function(*args)))
+        return _message("returned", function(*args))
     except Failure as error:
-        return pickle.dumps((False, error))
+        return _message("raised", error)
     except Exception as error:  # not every exception pickles
-        return pickle.dumps((False, ChildFailed(f"{type(error).__name__}: {error}")))
+        return _message("raised", ChildFailed(f"{type(error).__name__}: {error}"))
 
 
 class _Fork:
     _is_nested = False
 
-    def __init__(self, function: Callable[..., Any], args: tuple[Any, ...], seconds: float) -> None:
+    def __init__(self, job: _Job, seconds: float) -> None:
         self._pipe, write_end = os.pipe()
         self._pid = os.fork()
         if self._pid == 0:
@@ -92,21 +145,32 @@ class _Fork:
                 null = os.open(os.devnull, os.O_RDWR)
                 for descriptor in (0, 1, 2):
                     os.dup2(null, descriptor)
-                outcome = _outcome(function, args)
-                signal.alarm(0)  # the result may be collected much later
-                with open(write_end, "wb") as pipe:
-                    pipe.write(outcome)
+                self._work(job, write_end)
             finally:
                 os._exit(0)
         os.close(write_end)
 
-    def read(self, deadline: float) -> bytes:
-        chunks: list[bytes] = []
-        while select.select([self._pipe], [], [], max(0.05, deadline - time.monotonic()))[0]:
-            if not (chunk := os.read(self._pipe, 1 << 20)):
-                return b"".join(chunks)
-            chunks.append(chunk)
-        raise TimeoutError
+    @staticmethod
+    def _work(job: _Job, pipe: int) -> None:
+        unsent = bytearray()
+
+        def send(message: bytes) -> None:
+            """What a full pipe does not take goes with the next message."""
+            unsent.extend(message)
+            with contextlib.suppress(BlockingIOError):
+                while unsent:
+                    del unsent[: os.write(pipe, unsent)]
+
+        os.set_blocking(pipe, False)
+        outcome = _outcome(job, send)
+        signal.alarm(0)  # the result may be collected much later
+        os.set_blocking(pipe, True)
+        send(outcome)
+
+    def read(self, seconds: float) -> bytes:
+        if not select.select([self._pipe], [], [], seconds)[0]:
+            raise TimeoutError
+        return os.read(self._pipe, 1 << 20)
 
     def stop(self) -> None:
         if self._pid:
@@ -120,22 +184,35 @@ class _Fork:
 
 
 class _Spawn:
-    def __init__(self, function: Callable[..., Any], args: tuple[Any, ...]) -> None:
+    def __init__(self, job: _Job) -> None:
+        import queue
         import tempfile
+        import threading
 
-        with tempfile.TemporaryFile() as job:
-            pickle.dump((function, args), job)
-            job.seek(0)
+        with tempfile.TemporaryFile() as stdin:
+            pickle.dump(job, stdin)
+            stdin.seek(0)
             # -P keeps the repository's own files off the import path.
             command = [sys.executable, "-P", "-m", __name__]
             self._process = subprocess.Popen(
-                command, stdin=job, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+                command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0
             )
+        # Windows cannot wait on a pipe with a timeout.
+        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        threading.Thread(target=self._drain, args=(self._process.stdout,), daemon=True).start()
 
-    def read(self, deadline: float) -> bytes:
+    def _drain(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            while chunk := pipe.read(1 << 20):
+                self._chunks.put(chunk)
+        self._chunks.put(b"")
+
+    def read(self, seconds: float) -> bytes:
+        import queue
+
         try:
-            return self._process.communicate(timeout=max(0.05, deadline - time.monotonic()))[0]
-        except subprocess.TimeoutExpired:
+            return self._chunks.get(timeout=seconds)
+        except queue.Empty:
             raise TimeoutError from None
 
     def stop(self) -> None:
@@ -143,8 +220,16 @@ class _Spawn:
         self._process.wait()
 
 
+def _serve_spawned() -> None:
+    def send(message: bytes) -> None:
+        sys.stdout.buffer.write(message)
+        sys.stdout.buffer.flush()
+
+    send(_outcome(pickle.load(sys.stdin.buffer), send))
+
+
 if __name__ == "__main__":
     # Under its real name, so that a ChildFailed unpickles in the parent.
     from knowledge_check import isolation
 
-    sys.stdout.buffer.write(isolation._outcome(*pickle.load(sys.stdin.buffer)))
+    isolation._serve_spawned()

@@ -1,3 +1,4 @@
+import operator
 import os
 import select
 import time
@@ -41,3 +42,53 @@ def test_ending_a_child_ends_its_own_children(monkeypatch):
     # The pipe ends only once every process that holds it is gone.
     assert select.select([read_end], [], [], 60)[0]
     assert os.read(read_end, 1) == b""
+
+
+def running(program, heard, seconds=60, **names):
+    """A spawned child cannot import this file, so it is sent source."""
+    source = f"lambda tell: exec({program!r}, {{'tell': tell, **{names!r}}})"
+    return isolation.Child(operator.call, Evaluated(source), seconds=seconds, listener=heard.append)
+
+
+class Evaluated:
+    def __init__(self, source):
+        self.source = source
+
+    def __call__(self, tell):
+        return eval(self.source)(tell)
+
+    def __reduce__(self):
+        return eval, (self.source,)
+
+
+def test_a_value_is_heard_while_the_child_is_still_at_work():
+    heard = []
+    child = running("import time; tell('one'); tell(''); time.sleep(600)", heard)
+    assert child.listen() and child.listen()
+    assert heard == ["one", ""]
+    assert child.result_if_ready() is None
+
+
+def test_a_child_does_not_wait_for_a_slow_listener(tmp_path):
+    heard, done = [], tmp_path / "done"
+    program = "for n in range(300): tell((n, bytes(1000)))\nopen(done, 'w').close()"
+    child = running(program, heard, done=str(done))
+    for _ in range(6000):
+        if done.exists():
+            break
+        time.sleep(0.01)
+    assert done.exists()
+    child.result()
+    assert [n for n, _ in heard] == list(range(300))
+
+
+def test_what_was_told_before_a_crash_is_heard():
+    heard = []
+    with pytest.raises(ChildFailed, match="crashed"):
+        running("import os; tell(1); os._exit(1)", heard).result()
+    assert heard == [1]
+
+
+def test_telling_does_not_put_off_the_deadline():
+    with pytest.raises(ChildFailed, match="no result within"):
+        running("import time\nwhile True: tell(1); time.sleep(0.005)", [], seconds=0.3).result()
