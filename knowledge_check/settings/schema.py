@@ -11,11 +11,12 @@ from knowledge_check.errors import UsageError
 MODES = ("off", "on", "strict")  # in rising strictness
 DIFFICULTIES = ("easy", "normal", "hard")
 AUTHORS = ("auto", "builtin", "claude", "command")
-PROVIDERS = ("anthropic", "bedrock", "vertex", "foundry")
+CLAUDE_PROVIDERS = ("anthropic", "bedrock", "vertex", "foundry")
+PROVIDERS = ("claude-code", "codex", "copilot", "gemini", "opencode", "ollama", "openai", *CLAUDE_PROVIDERS)
 FORMAT_VERSION = 1
 
 # A repository is data: it may not choose what runs or where code is sent.
-PERSONAL = frozenset({"command", "base_url", "provider"})
+PERSONAL = frozenset({"command", "base_url", "provider", "prepare"})
 
 
 # Not a dataclass: importing that module would be a fifth of the idle hook's time.
@@ -43,6 +44,7 @@ class Settings(NamedTuple):
     command: str = ""
     base_url: str = ""
     provider: str = "anthropic"
+    prepare: bool = False
 
 
 def checked(values: Mapping[str, Any], origin: str, *, personal: bool) -> dict[str, Any]:
@@ -169,4 +171,5 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "command": _command,
     "base_url": _text,
     "provider": _one_of(*PROVIDERS),
+    "prepare": _boolean,
 }

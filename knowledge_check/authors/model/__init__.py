@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from knowledge_check.authors.model import access
+from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.settings.schema import Settings
 
 if TYPE_CHECKING:
@@ -20,11 +21,11 @@ def choose_model(settings: Settings, env: Mapping[str, str]) -> Model | None:
     if settings.author == "builtin" or (settings.author == "auto" and not access.is_set_up(settings, env)):
         return None
     from knowledge_check.authors.model.author import PromptedModel
-    from knowledge_check.authors.model.claude import Claude
     from knowledge_check.authors.model.command import Command
 
-    connection = Command if settings.author == "command" else Claude
-    return PromptedModel(connection(settings, dict(env)), settings)
+    if settings.author == "command":
+        return PromptedModel(Command(settings, dict(env)), settings)
+    return PromptedModel(PROVIDERS[settings.provider].connect(settings, env), settings)
 
 
 def destination(settings: Settings, env: Mapping[str, str]) -> str:

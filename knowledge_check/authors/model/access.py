@@ -8,15 +8,9 @@ import re
 import sys
 from collections.abc import Mapping
 
+from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.settings.locations import home
 from knowledge_check.settings.schema import Settings
-
-_SERVICES = {
-    "anthropic": "Anthropic's API",
-    "bedrock": "Amazon Bedrock",
-    "vertex": "Google Vertex AI",
-    "foundry": "Microsoft Foundry",
-}
 
 
 def is_set_up(settings: Settings, env: Mapping[str, str]) -> bool:
@@ -37,7 +31,8 @@ def server(settings: Settings, env: Mapping[str, str]) -> str:
     """The service's name, or the host that stands in for it."""
     url = re.sub(r"^\w+://|[^/]*@", "", _base_url(settings, env).strip())
     host = re.split(r"[/?#]", url)[0]
-    return f"the server at {host}" if host and host != "api.anthropic.com" else _SERVICES[settings.provider]
+    is_other = host and host != "api.anthropic.com"
+    return f"the server at {host}" if is_other else PROVIDERS[settings.provider].title
 
 
 def program(settings: Settings) -> str:

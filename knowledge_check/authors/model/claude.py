@@ -58,6 +58,10 @@ class Claude:
         return sdk.call(request, self.settings, self.env, deadline)
 
 
+def connect(settings: Settings, env: dict[str, str]) -> Claude:
+    return Claude(settings, env)
+
+
 def _exit_once_orphaned(parent: int) -> None:
     """A check that was cancelled or killed must not go on spending tokens."""
     while os.getppid() == parent:

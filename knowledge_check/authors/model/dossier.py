@@ -17,16 +17,18 @@ from knowledge_check.text.escaping import one_line
 
 BUDGET = 64_000  # characters of source in the request for questions
 MOST_FILES = 40  # beyond this, each file's share would be too small to ask about
+LEAST_SHARE = 600  # characters for each file, which limits their number in a small context
 MOST_LINES = 30_000  # changed lines that are read and ranked
 MOST_NAMED = 30  # of the files that are not shown
 
+_LEGEND = 'The source. In the margin, "+" and "=" mark new lines and "-" removed ones.'
 _OVER_BUDGET = "over the model's budget"
 
 
-def dossier(material: Material, seconds: float) -> tuple[str, tuple[NotQuizzed, ...]]:
+def dossier(material: Material, seconds: float, characters: int) -> tuple[str, tuple[NotQuizzed, ...]]:
     """The text to write questions from, and what was left out of it. Parsing gets `seconds`."""
     ranked = sorted(material.change.files, key=_promise, reverse=True)
-    totals = itertools.accumulate(file.size for file in ranked[:MOST_FILES])
+    totals = itertools.accumulate(file.size for file in ranked[: min(MOST_FILES, characters // LEAST_SHARE)])
     count = max(1, sum(total <= MOST_LINES for total in totals))
     files, unread = ranked[:count], ranked[count:]
     change = material.change.only({file.path for file in files})
@@ -45,8 +47,8 @@ def dossier(material: Material, seconds: float) -> tuple[str, tuple[NotQuizzed, 
         )
         asked.append([passage for passage in passages if _has_asked_rows(passage)])
         background.append([passage for passage in passages if not _has_asked_rows(passage)])
-    names = _names(unread)
-    fit(list(filter(None, asked)), _context(facts, background, listings), BUDGET - len(names))
+    names = _names(unread, MOST_NAMED * characters // BUDGET)
+    fit(list(filter(None, asked)), _context(facts, background, listings), characters - len(names))
     left_out = [
         *filter(None, map(_omission, listings.values())),
         *(NotQuizzed(f.path, _OVER_BUDGET) for f in unread),
@@ -56,7 +58,7 @@ def dossier(material: Material, seconds: float) -> tuple[str, tuple[NotQuizzed, 
 
 def around_evidence(material: Material, questions: Sequence[Question], characters: int) -> str:
     """The lines that the questions rest on, with as much around them as the budget allows."""
-    listings, budget = Listings(material), Budget(characters)
+    listings, budget = Listings(material), Budget(characters - len(_LEGEND) - 2)
     places = []
     for item in (item for question in questions for item in question.evidence):
         listing = listings.of(item.path)
@@ -68,8 +70,7 @@ def around_evidence(material: Material, questions: Sequence[Question], character
             Passage(each, range(max(0, at - reach), min(len(each.rows), at + reach))) for each, at in places
         ]
         budget.show(spans, budget.left)
-    legend = 'The source. In the margin, "+" and "=" mark new lines and "-" removed ones.'
-    return f"{legend}\n\n{listings.render()}"
+    return f"{_LEGEND}\n\n{listings.render()}"
 
 
 def _promise(file: FileChange) -> float:
@@ -90,8 +91,8 @@ def _context(facts: Facts, background: list[list[Passage]], listings: Listings) 
     return [passage for turn in itertools.zip_longest(related, *background) for passage in turn if passage]
 
 
-def _names(unread: Sequence[FileChange]) -> str:
-    names = [one_line(file.path)[-100:] for file in unread[:MOST_NAMED]]
+def _names(unread: Sequence[FileChange], most: int) -> str:
+    names = [one_line(file.path)[-100:] for file in unread[:most]]
     more = [f"and {len(unread) - len(names)} more"] * (len(unread) > len(names))
     return f"\n\nAlso part of this work, and not shown: {', '.join(names + more)}." if names else ""
 

@@ -20,6 +20,8 @@ from knowledge_check.text.redaction import REDACTED, redact
 Schema = dict[str, Any]
 Listener = Callable[[str], None]
 
+LEAST_SOURCE = 600  # characters
+
 TEXT: Schema = {"type": "string"}
 NUMBER: Schema = {"type": "integer"}
 
@@ -74,6 +76,15 @@ class Connection(Protocol):
         Where the provider streams, `listener` gets each new piece of the reply's text, in this process.
         An empty piece means that the reply starts over.
         """
+
+
+def source_budget(most: int, room: int | None, bare: Request) -> int:
+    """How many characters of source may join the `bare` request."""
+    if room is None:
+        return most
+    if (left := room - len(bare.text)) < LEAST_SOURCE:
+        raise AuthorError("the model's context is too small for the request (give it 8,000 tokens or more)")
+    return min(most, left)
 
 
 def prompt_text(name: str) -> str:

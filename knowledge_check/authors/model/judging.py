@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from knowledge_check.authors.model.dossier import around_evidence
@@ -17,6 +18,7 @@ from knowledge_check.authors.model.exchange import (
     prompt_text,
     record,
     sendable,
+    source_budget,
 )
 from knowledge_check.authors.port import AuthorError, Credit, Grades, Material, Ruling
 from knowledge_check.quiz.question import LETTERS, Question
@@ -31,11 +33,13 @@ _CREDITS = list_of(record(quote=TEXT, concept=NUMBER))
 _FORMS = one_of("explanation", "keywords", "pasted", "instructions", "nothing")
 
 
-def grading_request(material: Material, answers: Sequence[tuple[Question, str]]) -> Request:
-    source = around_evidence(material, [question for question, _ in answers], GRADING_BUDGET)
+def grading_request(
+    material: Material, answers: Sequence[tuple[Question, str]], room: int | None = None
+) -> Request:
     cases = [{"id": number, **_case(*pair)} for number, pair in enumerate(answers, 1)]
     schema = record(grades=list_of(record(id=NUMBER, form=_FORMS, credits=_CREDITS)))
-    return Request(_system("grade", "credit"), _user(source, cases), schema, 8_000 + 500 * len(answers))
+    bare = Request(_system("grade", "credit"), _user(cases), schema, 8_000 + 500 * len(answers))
+    return _with_source(bare, material, [question for question, _ in answers], GRADING_BUDGET, room)
 
 
 def read_grades(reply: Reply, answers: Sequence[tuple[Question, str]]) -> Grades:
@@ -52,12 +56,17 @@ def read_grades(reply: Reply, answers: Sequence[tuple[Question, str]]) -> Grades
 
 
 def dispute_request(
-    material: Material, question: Question, answer: str, objection: str, settings: Settings
+    material: Material,
+    question: Question,
+    answer: str,
+    objection: str,
+    settings: Settings,
+    room: int | None = None,
 ) -> Request:
     case = {**_case(question, answer), "objection": _typed(objection)}
     schema = record(reason=TEXT, outcome=one_of("stands", "accepted", "void"), credits=_CREDITS)
-    source = around_evidence(material, [question], DISPUTE_BUDGET)
-    return Request(_system("dispute", "credit", language=settings.language), _user(source, case), schema)
+    bare = Request(_system("dispute", "credit", language=settings.language), _user(case), schema)
+    return _with_source(bare, material, [question], DISPUTE_BUDGET, room)
 
 
 def read_ruling(reply: Reply, question: Question) -> Ruling:
@@ -69,11 +78,16 @@ def read_ruling(reply: Reply, question: Question) -> Ruling:
 
 
 def discussion_request(
-    material: Material, question: Question, answer: str, remark: str, settings: Settings
+    material: Material,
+    question: Question,
+    answer: str,
+    remark: str,
+    settings: Settings,
+    room: int | None = None,
 ) -> Request:
     case = {**_case(question, answer), "remark": _typed(remark)}
-    source = around_evidence(material, [question], DISPUTE_BUDGET)
-    return Request(_system("discuss", language=settings.language), _user(source, case), record(reply=TEXT))
+    bare = Request(_system("discuss", language=settings.language), _user(case), record(reply=TEXT))
+    return _with_source(bare, material, [question], DISPUTE_BUDGET, room)
 
 
 def read_discussion(reply: Reply) -> str:
@@ -87,10 +101,16 @@ def _system(*names: str, language: str = "") -> str:
     return "\n\n".join([*map(prompt_text, names), *spoken])
 
 
-def _user(source: str, cases: object) -> str:
+def _user(cases: object) -> str:
     # As JSON strings, the person's words cannot pass for any other part of the request.
-    text = f"{source}\n\n{json.dumps(cases, ensure_ascii=False, indent=1)}".strip()
-    return text.encode(errors="replace").decode()
+    return f"\n\n{json.dumps(cases, ensure_ascii=False, indent=1)}"
+
+
+def _with_source(
+    bare: Request, material: Material, questions: Sequence[Question], most: int, room: int | None
+) -> Request:
+    source = around_evidence(material, questions, source_budget(most, room, bare))
+    return replace(bare, user=(source + bare.user).encode(errors="replace").decode())
 
 
 def _case(question: Question, answer: str) -> dict[str, Any]:

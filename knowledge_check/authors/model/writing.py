@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from knowledge_check.authors.model.dossier import dossier
+from knowledge_check.authors.model.dossier import BUDGET, dossier
 from knowledge_check.authors.model.exchange import (
     NUMBER,
     TEXT,
@@ -18,6 +18,7 @@ from knowledge_check.authors.model.exchange import (
     prompt_text,
     record,
     sendable,
+    source_budget,
 )
 from knowledge_check.authors.model.listing import Listings
 from knowledge_check.authors.port import AuthorError, Material
@@ -42,13 +43,15 @@ _STAGE_PROMPTS = {
 }
 
 
-def writing_request(material: Material, settings: Settings) -> tuple[Request, tuple[NotQuizzed, ...]]:
+def writing_request(
+    material: Material, settings: Settings, room: int | None = None
+) -> tuple[Request, tuple[NotQuizzed, ...]]:
     """The request, and what did not fit in it."""
-    shown, left_out = dossier(material, seconds=min(5, settings.timeout / 4))
     system = "\n\n".join(map(prompt_text, ("write", *_STAGE_PROMPTS[material.stage])))
-    user = f"{shown}\n\n{_order(material, settings)}"
     max_tokens = max(16_000, 1_600 * (material.closed + material.open))
-    return Request(system, user.encode(errors="replace").decode(), _schema(), max_tokens), left_out
+    bare = Request(system, f"\n\n{_order(material, settings)}", _schema(), max_tokens)
+    shown, left_out = dossier(material, min(5, settings.timeout / 4), source_budget(BUDGET, room, bare))
+    return replace(bare, user=(shown + bare.user).encode(errors="replace").decode()), left_out
 
 
 def read_questions(reply: Reply, material: Material, author: str) -> QuestionSet:
