@@ -3,18 +3,28 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
-from knowledge_check.change.git import Repository
+from knowledge_check.change.git import GitError, Repository
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import checks, settled
 
 
 def staged_tree(repository: Repository) -> str:
-    """The tree about to be committed; empty if it adds nothing or a rebase is replaying old work."""
+    """The tree about to be committed; empty if it adds nothing, has conflicts or is a rebase's old work."""
     if any((repository.git_dir / name).exists() for name in ("rebase-merge", "rebase-apply")):
         return ""
-    tree = repository.index_tree()
+    tree = tree_unless_conflicted(repository)
     return "" if tree == repository.resolve("HEAD^{tree}") else tree
+
+
+def tree_unless_conflicted(repository: Repository) -> str:
+    try:
+        return repository.index_tree()
+    except GitError:
+        if repository.maybe("ls-files", "--unmerged"):
+            return ""
+        raise
 
 
 def is_settled(workspace: Workspace, tree: str) -> bool:
@@ -29,26 +39,46 @@ def is_resting(workspace: Workspace) -> bool:
     )
 
 
-def stage_logs(workspace: Workspace, *, tree_is_settled: bool) -> None:
-    """Let waiting logs ride in this commit. They stay pending until HEAD has them, as it may be abandoned."""
+def stage_logs(workspace: Workspace, *, tree_is_settled: bool) -> list[str]:
+    """Let this branch's waiting logs ride in the commit, and no others. Returns what to tell the person.
+
+    They stay pending until HEAD has them, as the commit may be abandoned.
+    """
     repository, history = workspace.repository, workspace.history
     root, index = repository.worktree, repository.env.get("GIT_INDEX_FILE", "")
-    pending = checks.pending_logs(history, root)
-    # `git commit PATH` commits from a throwaway index: a log added there would be deleted by the next commit.
-    if not pending or not index or os.path.basename(index).startswith("next-index-"):
-        return
-    committed = repository.maybe("ls-tree", "-z", "--name-only", "HEAD", "--", *pending).split("\0")
-    waiting = [path for path in pending if path not in committed and (root / path).is_file()]
+    if not index or not (pending := set(checks.pending_logs(history, root))):
+        return []
+    committed = set(repository.maybe("ls-tree", "-z", "--name-only", "HEAD", "--", *pending).split("\0"))
     # An ignored log folder is the team's choice.
-    ignored = _ignored(repository, waiting)
-    checks.forget_pending_logs(history, root, set(pending) - set(waiting) | ignored)
-    if riders := [path for path in waiting if path not in ignored]:
-        repository.run("update-index", "--add", "--", *riders)
+    done = pending & committed | _ignored(repository, pending - committed)
+    checks.forget_pending_logs(history, root, done)
+    if pending == done:
+        return []
+    from knowledge_check.flows.waiting_logs import Routing
+
+    logs = Routing(workspace, pending - done)
+    checks.forget_pending_logs(history, root, logs.gone)
+    # `git commit PATH` commits from a throwaway index: a log added there would be deleted by the next commit.
+    may_add = not os.path.basename(index).startswith("next-index-")
+    for path, origin in logs.joining.items():
+        logs.keep(path, origin._replace(branch=repository.branch, staged=may_add))
+    for path, origin in logs.strays.items():
+        logs.keep(path, origin._replace(staged=False))
+    if (riders := logs.joining if may_add else {}) or logs.strays:
+        repository.run("update-index", "--add", *_plain(riders), "--force-remove", *_plain(logs.strays))
         if tree_is_settled:
             settled.settle_tree(history, repository.index_tree(), workspace.settings)
+    return [
+        f"{path} is left out of this commit: it waits for one on {origin.branch or 'its detached head'}."
+        for path, origin in logs.strays.items()
+    ]
 
 
-def _ignored(repository: Repository, paths: list[str]) -> set[str]:
+def _plain(paths: Iterable[str]) -> list[str]:
+    return [f"./{path}" for path in paths]  # so that none is read as an option
+
+
+def _ignored(repository: Repository, paths: set[str]) -> set[str]:
     if not paths:
         return set()
     names, env = "\0".join(paths).encode(), {"GIT_LITERAL_PATHSPECS": "0"}

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from knowledge_check.errors import Failure
 from knowledge_check.flows.check import Check, failed_before
 from knowledge_check.flows.remember import remember_grades
+from knowledge_check.flows.waiting_logs import note_origin
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import checks, memory, questions, settled
 from knowledge_check.logbook.log import Answered, Log
@@ -80,17 +81,17 @@ def new_log(workspace: Workspace, check: Check, quiz_id: str) -> Log:
 
 
 def file_log(workspace: Workspace, log: Log) -> tuple[str | None, tuple[str, ...]]:
-    """Write the log and queue it for the next commit. Returns its path, or why there is none."""
-
+    """Write the log and queue it for its branch's next commit. Returns its path, or why there is none."""
     root, history = workspace.repository.root, workspace.history
     problems: tuple[str, ...]
     try:
         path, problems = write_log(root, workspace.settings.log_dir, log) if root else None, ()
     except Failure as error:
         path, problems = None, (str(error),)
+    origin = note_origin(workspace.repository, log.work.branch, log.in_scope) if path else ""
     with history.transaction():
         if root and path:
-            checks.add_pending_log(history, root, path)
+            checks.add_pending_log(history, root, path, origin)
         past = checks.PastCheck(log.quiz_id, workspace.clock(), log.checkpoint, log.score, log.result, path)
         checks.record_check(history, past)
     return path, problems

@@ -27,8 +27,15 @@ def latest_check(history: History) -> PastCheck | None:
     return next((PastCheck(*row) for row in history.rows(sql, history.repository)), None)
 
 
-def add_pending_log(history: History, worktree: os.PathLike[str], path: str) -> None:
-    history.write("INSERT OR IGNORE INTO pending_logs VALUES (?, ?)", storable(worktree), path)
+def add_pending_log(history: History, worktree: os.PathLike[str], path: str, origin: str) -> None:
+    with history.transaction():
+        history.write("INSERT OR IGNORE INTO pending_logs VALUES (?, ?)", storable(worktree), path)
+        history.set_state(_origin_name(worktree, path), origin)
+
+
+def log_origin(history: History, worktree: os.PathLike[str], path: str) -> str:
+    """Empty for a log that an earlier version queued."""
+    return history.state(_origin_name(worktree, path))
 
 
 def pending_logs(history: History, worktree: os.PathLike[str]) -> list[str]:
@@ -39,8 +46,17 @@ def pending_logs(history: History, worktree: os.PathLike[str]) -> list[str]:
 
 
 def forget_pending_logs(history: History, worktree: os.PathLike[str], paths: Iterable[str]) -> None:
-    if rows := [(storable(worktree), path) for path in paths]:
-        history.write_many("DELETE FROM pending_logs WHERE worktree = ? AND path = ?", rows)
+    for path in paths:
+        with history.transaction():
+            history.write(
+                "DELETE FROM pending_logs WHERE worktree = ? AND path = ?", storable(worktree), path
+            )
+            name = _origin_name(worktree, path)
+            history.write("DELETE FROM state WHERE repository = ? AND name = ?", history.repository, name)
+
+
+def _origin_name(worktree: os.PathLike[str], path: str) -> str:
+    return f"log origin {storable(worktree)}/{path}"
 
 
 def start_rest(history: History, now: float) -> None:
