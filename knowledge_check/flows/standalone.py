@@ -13,6 +13,7 @@ from knowledge_check.change.work import Work, WorkFinder
 from knowledge_check.errors import UsageError
 from knowledge_check.flows.blocked import blocked_target
 from knowledge_check.flows.check import Check, current_work, due_check
+from knowledge_check.flows.commit import tree_unless_conflicted
 from knowledge_check.flows.material import plan_paths
 from knowledge_check.flows.scope import Scope, Target, head_target, read_scope, without_settled
 from knowledge_check.flows.workspace import Workspace
@@ -55,7 +56,12 @@ def find_scope(workspace: Workspace, request: Request) -> Scope:
     repository = workspace.repository
     if request.range:
         return read_scope(workspace, _range_target(workspace, request.range))
-    after, left_out = (repository.index_tree(), {}) if request.staged else working_tree(repository)
+    after, left_out = (tree_unless_conflicted(repository), {}) if request.staged else working_tree(repository)
+    if not after:
+        raise UsageError(
+            "Some files have unresolved conflicts, so there is no staged version of them to check. "
+            "Resolve them and `git add` them (see `git status`), or leave out --staged."
+        )
     if request.base:
         base, tip = repository.commit(request.base), repository.resolve("HEAD")
         target = Target(repository.merge_base(tip, base) or base, after, repository.branch, tip, False)
