@@ -34,7 +34,8 @@ class Child(Generic[T]):
     """`function(*args)`, started at once. The function, its arguments and its result must pickle.
 
     With a `listener`, the function gets one more argument, `tell`. Each value that it tells reaches the
-    listener in this process, during `listen` or `result`. Telling never waits for the listener.
+    listener in this process, during `listen`, `catch_up` or `result`.
+    Telling never waits for the listener.
     """
 
     def __init__(
@@ -51,17 +52,21 @@ class Child(Generic[T]):
         job = (function, args, listener is not None)
         self._worker = _Fork(job, seconds) if _CAN_FORK else _Spawn(job)
 
+    @property
+    def is_running(self) -> bool:
+        """As far as has been heard."""
+        return self._outcome is None
+
     def listen(self) -> bool:
         """Wait for one value and pass it to the listener. False once there is only the result to collect."""
-        if self._outcome:
-            return False
-        kind, value = self._receive()
-        if kind != "told":
-            self._outcome = kind, value
-            self._worker.stop()
-        elif self._listener:
-            self._listener(value)
-        return kind == "told"
+        if self.is_running and not self._hear(max(0.05, self._deadline - time.monotonic())):
+            self._give_up()
+        return self.is_running
+
+    def catch_up(self) -> None:
+        """Hear what has been told, without waiting for more."""
+        while self.is_running and self._hear(0):
+            pass
 
     def result(self) -> T:
         """Wait for the value. An exception in the child is raised here."""
@@ -70,8 +75,9 @@ class Child(Generic[T]):
             while self.listen() and time.monotonic() < cutoff:
                 pass
         finally:
-            self._worker.stop()
-        kind, value = self._outcome = self._outcome or self._too_late()
+            self._give_up()
+        assert self._outcome
+        kind, value = self._outcome
         if kind == "raised":
             raise value
         return value  # type: ignore[no-any-return]
@@ -84,28 +90,54 @@ class Child(Generic[T]):
         except Failure:
             return None
 
-    def _receive(self) -> tuple[str, Any]:
+    def _hear(self, seconds: float) -> bool:
+        """Take one message. False if the child is silent for that long."""
         received = self._received
         while len(received) < (end := _HEADER + int.from_bytes(received[:_HEADER])):
             try:
-                chunk = self._worker.read(max(0.05, self._deadline - time.monotonic()))
+                chunk = self._worker.read(seconds)
             except TimeoutError:
-                return self._too_late()
+                return False
             if not chunk:
-                return "raised", ChildFailed("the worker process crashed")
+                self._end("raised", ChildFailed("the worker process crashed"))
+                return True
             received += chunk
-        message: tuple[str, Any] = pickle.loads(received[_HEADER:end])
+        kind, value = pickle.loads(received[_HEADER:end])
         del received[:end]
-        return message
+        if kind != "told":
+            self._end(kind, value)
+        elif self._listener:
+            self._listener(value)
+        return True
 
-    def _too_late(self) -> tuple[str, Any]:
-        return "raised", ChildFailed(f"no result within {self._seconds:g} s")
+    def _give_up(self) -> None:
+        self._end("raised", ChildFailed(f"no result within {self._seconds:g} s"))
+
+    def _end(self, kind: str, value: Any) -> None:
+        self._outcome = self._outcome or (kind, value)
+        self._worker.stop()
 
 
 def isolated(
     function: Callable[..., T], *args: Any, seconds: float, listener: Callable[[Any], None] | None = None
 ) -> T:
     return Child(function, *args, seconds=seconds, listener=listener).result()
+
+
+def detach(function: Callable[..., object], *args: Any) -> None:
+    """Start `function(*args)` in a process that outlives this one, and holds none of its pipes."""
+    _spawn((function, args, False), stdout=subprocess.DEVNULL, start_new_session=True)
+
+
+def _spawn(job: _Job, **options: Any) -> subprocess.Popen[bytes]:
+    import tempfile
+
+    with tempfile.TemporaryFile() as stdin:
+        pickle.dump(job, stdin)
+        stdin.seek(0)
+        # -P keeps the repository's own files off the import path.
+        command = [sys.executable, "-P", "-m", __name__]
+        return subprocess.Popen(command, stdin=stdin, stderr=subprocess.DEVNULL, **options)
 
 
 def _message(kind: str, value: Any) -> bytes:
@@ -186,17 +218,9 @@ class _Fork:
 class _Spawn:
     def __init__(self, job: _Job) -> None:
         import queue
-        import tempfile
         import threading
 
-        with tempfile.TemporaryFile() as stdin:
-            pickle.dump(job, stdin)
-            stdin.seek(0)
-            # -P keeps the repository's own files off the import path.
-            command = [sys.executable, "-P", "-m", __name__]
-            self._process = subprocess.Popen(
-                command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0
-            )
+        self._process = _spawn(job, stdout=subprocess.PIPE, bufsize=0)
         # Windows cannot wait on a pipe with a timeout.
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._drain, args=(self._process.stdout,), daemon=True).start()

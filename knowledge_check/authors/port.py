@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -13,6 +13,9 @@ from knowledge_check.quiz.question import Question, QuestionSet, Tokens
 
 # "existing" is today's code, presented as wholly added; questions must not speak of a change.
 Stage = Literal["plan", "pr", "mixed", "existing"]
+DraftListener = Callable[[QuestionSet], None]
+
+GRACE_SECONDS = 10  # beyond a model's own deadline, for gathering what it is sent
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,9 @@ class Ruling:
 
 class Model(Author, Protocol):
     """An author that can also judge free text. Every method raises AuthorError, within its deadline."""
+
+    def write(self, material: Material, listener: DraftListener | None = None) -> QuestionSet:
+        """Each time that a question is complete, `listener` gets a draft: all the questions so far."""
 
     def warm(self) -> None:
         """Do now, once, whatever would otherwise slow every call. It sends nothing."""

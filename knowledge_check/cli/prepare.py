@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import subprocess
-import sys
-
 import click
 
 from knowledge_check.cli.options import why_nothing
 from knowledge_check.cli.parts import open_workspace, say
+from knowledge_check.flows import preparing
 from knowledge_check.flows.authoring import Authoring
 from knowledge_check.flows.check import due_check
 from knowledge_check.flows.commit import staged_tree
@@ -28,16 +26,13 @@ def prepare_command(wait: bool) -> int:
         if not scope.unsettled.files:
             say("Nothing to prepare: every line is settled." if scope.whole.files else why_nothing(check))
             return 0
-        authoring = Authoring(workspace, check)
-        if not wait and authoring.needs_model:
-            command = [sys.executable, "-P", "-m", "knowledge_check", "prepare", "--wait"]
-            quiet = subprocess.DEVNULL
-            subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+        if not wait and preparing.start(workspace.history, preparing.Job.of(workspace, model, check)):
             say(f"{model.name} is writing the next quiz in the background.")
             return 0
+        authoring = Authoring(workspace, check)
         quiz = authoring.quiz()
-    if quiz.author != model.name:
-        say(" ".join(quiz.notices))
-        return 3
+        if not authoring.is_kept:
+            say(" ".join(quiz.notices))
+            return 3
     say(f"The next quiz is ready, and is kept until its lines change ({quiz.tokens}).")
     return 0

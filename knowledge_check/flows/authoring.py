@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
 from dataclasses import replace
 
 from knowledge_check.authors.builtin.author import SECONDS, BuiltinAuthor
-from knowledge_check.authors.port import Model
+from knowledge_check.flows import preparing, written
 from knowledge_check.flows.check import Check, failed_before
 from knowledge_check.flows.compose import Composer
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.isolation import Child
 from knowledge_check.learner import questions
-from knowledge_check.quiz.not_quizzed import NotQuizzed
-from knowledge_check.quiz.question import QuestionSet, Tokens
-from knowledge_check.quiz.question_format import read_question_set, write_question
+from knowledge_check.quiz.question import Question, QuestionSet
 from knowledge_check.quiz.quiz import Quiz
-
-_GRACE_SECONDS = 10  # beyond the model's own deadline, for gathering what it is sent
 
 
 class Authoring:
@@ -28,29 +23,59 @@ class Authoring:
         self._composer = Composer(
             check.material, workspace.rng, questions.asked_identities(workspace.history)
         )
-        self._begun: Quiz | None = None
+        model = workspace.model if given is None else None
+        self._job = preparing.Job.of(workspace, model, check) if model else None
         self._writer: Child[QuestionSet] | None = None
         self._head_start: Child[QuestionSet] | None = None
+        self._opener: Question | None = None
 
     def start_early(self) -> None:
         """Set the built-in author to work, if it will be needed, while the caller loads its screens."""
-        if self._given is None and (self._workspace.model is None or self.needs_model):
+        if self._given is None and not self.is_kept:
             self._head_start = Child(BuiltinAuthor().write, self._composer.material, seconds=2 * SECONDS)
 
     @property
-    def needs_model(self) -> bool:
-        """Whether `quiz` will wait for a model."""
-        return self._given is None and self._workspace.model is not None and self._kept() is None
+    def is_kept(self) -> bool:
+        """Whether a model's finished questions for these lines are in the history."""
+        return self._kept() is not None
 
-    def begin(self) -> Quiz:
-        """Start the model in the background. The built-in quiz returned may supply the first question."""
-        builtin, model, material = self._builtin(), self._workspace.model, self._composer.material
-        assert model
+    def begin(self) -> str | None:
+        """Set the model to work, and return a brief to show meanwhile. None if `quiz` needs no model."""
+        if not (job := self._job):
+            return None
+        is_under_way = preparing.join(self._workspace.history, job)
+        if self.is_kept:
+            return None
+        builtin, composer = self._builtin(), self._composer
+        if is_under_way:
+            self._writer = preparing.follow(job, composer.hear)
+            return builtin.brief
+        material = composer.material
         if builtin.questions and builtin.questions[0].gradable:
-            self._begun = builtin
-            material = replace(material, asked=(*material.asked, builtin.questions[0].prompt))
-        self._writer = Child(model.write, material, seconds=self._workspace.settings.timeout + _GRACE_SECONDS)
-        return builtin if self._begun else replace(builtin, questions=())
+            self._opener = builtin.questions[0]
+            material = replace(material, asked=(*material.asked, self._opener.prompt))
+        self._writer = Child(job.model.write, material, seconds=job.seconds, listener=composer.hear)
+        return builtin.brief
+
+    @property
+    def is_writing(self) -> bool:
+        return bool(self._writer and self._writer.is_running)
+
+    def next_question(self, *, wait: bool) -> Question | None:
+        """A question to ask while the model writes. `quiz` will start with these, as they are.
+
+        The first may be a built-in one. None if the model is done or, without `wait`, has none ready.
+        """
+        if opener := self._opener:
+            self._opener = None
+            return self._composer.open_with(opener)
+        assert self._writer
+        self._writer.catch_up()
+        while self._writer.is_running:
+            if (question := self._composer.next_question()) or not wait:
+                return question
+            self._writer.listen()
+        return None
 
     def quiz(self) -> Quiz:
         """A quiz with no questions means that there is nothing new to ask."""
@@ -63,9 +88,9 @@ class Authoring:
         return quiz
 
     def stop(self) -> None:
-        """End the background writer, keeping its questions if they are ready."""
-        if self._writer and (written := self._writer.result_if_ready()):
-            self._keep(written)
+        """End the model's work, keeping its questions if they are finished."""
+        if self._writer and (finished := self._writer.result_if_ready()):
+            self._keep(finished)
         if self._head_start:
             self._head_start.result_if_ready()
         self._writer = self._head_start = None
@@ -80,49 +105,30 @@ class Authoring:
     def _compose(self) -> Quiz:
         if self._given is not None:
             return self._composer.from_file(self._given)
-        if (model := self._workspace.model) is None:
+        if not (job := self._job):
             return self._builtin()
-        quiz = self._composer.by_model(model.name, lambda: self._written_by(model), self._begun)
-        if quiz.author != model.name:
-            questions.discard(self._workspace.history, self._key)
+        quiz = self._composer.by_model(job.model.name, lambda: self._written_for(job))
+        if quiz.author != job.model.name:
+            questions.discard(self._workspace.history, job.key)
         return quiz
 
-    def _written_by(self, model: Model) -> QuestionSet:
+    def _written_for(self, job: preparing.Job) -> QuestionSet:
         writer, self._writer = self._writer, None
-        if not writer and (kept := self._kept()):
+        if writer:
+            finished = writer.result()
+        elif preparing.join(self._workspace.history, job):
+            finished = preparing.follow(job, self._composer.hear).result()
+        elif kept := self._kept():
             return kept
-        written = writer.result() if writer else model.write(self._composer.material)
-        self._keep(written)
-        return written
+        else:
+            finished = job.model.write(self._composer.material, self._composer.hear)
+        self._keep(finished)
+        return finished
 
-    def _keep(self, written: QuestionSet) -> None:
-        content = {
-            "brief": written.brief,
-            "questions": list(map(write_question, written.questions)),
-            "left_out": [[item.path, item.reason] for item in written.left_out],
-            "tokens": [written.tokens.sent, written.tokens.received],
-        }
-        questions.keep(self._workspace.history, self._key, content, self._workspace.clock())
+    def _keep(self, finished: QuestionSet) -> None:
+        assert self._job
+        written.keep(self._workspace.history, self._job.key, finished, self._workspace.clock())
 
     def _kept(self) -> QuestionSet | None:
-        content, model = questions.kept(self._workspace.history, self._key), self._workspace.model
-        if not content or not model:
-            return None
-        left_out = tuple(NotQuizzed(*item) for item in content["left_out"])
-        written = read_question_set(content, "the history", model.name)
-        return replace(written, left_out=left_out, tokens=Tokens(*content["tokens"]))
-
-    @property
-    def _key(self) -> str:
-        """Changes with the lines, and with what has been asked, so a retry is written afresh."""
-        material, settings = self._check.material, self._workspace.settings
-        plans = [document for document in material.documents if document.role == "plan"]
-        inputs = (
-            material.change.digest,
-            sorted(material.change.paths),
-            plans,
-            material.asked,
-            material.difficulty,
-        )
-        wishes = (settings.author, settings.model, settings.language)
-        return "written " + hashlib.sha256(ascii((inputs, wishes)).encode()).hexdigest()
+        job = self._job
+        return written.kept(self._workspace.history, job.key, job.model.name) if job else None

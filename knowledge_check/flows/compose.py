@@ -11,7 +11,7 @@ from knowledge_check.authors.port import Material, Model
 from knowledge_check.errors import Failure, UsageError
 from knowledge_check.quiz.not_quizzed import NotQuizzed
 from knowledge_check.quiz.question import Question, QuestionSet, Tokens
-from knowledge_check.quiz.quiz import Quiz, Shape, choose
+from knowledge_check.quiz.quiz import Quiz, Shape, choose, choose_early
 from knowledge_check.quiz.vetting import vet
 from knowledge_check.text.escaping import plural
 from knowledge_check.text.redaction import redact
@@ -20,40 +20,75 @@ FILE = "file"
 
 
 class Composer:
-    """`seen` holds the identities of questions whose answers the person has been shown."""
+    """`seen` holds the identities of questions whose answers the person has been shown.
+
+    A quiz may be begun while a model writes it, with `open_with` and `next_question`. Whatever happens to
+    the model after that, `by_model` starts with the questions that they gave.
+    """
 
     def __init__(self, material: Material, rng: random.Random, seen: Collection[str] = ()) -> None:
         self.material = replace(material, seed=rng.getrandbits(32))
         self._rng = rng
         self._seen = seen
         self._id = f"{rng.getrandbits(32):08x}"
+        self._builtin: Quiz | None = None
+        self._draft = QuestionSet("", ())
+        self._opener: Question | None = None
+        self._shown: list[Question] = []
 
     def builtin(self, written: QuestionSet | None = None) -> Quiz:
         """With nothing that can be graded, it asks for an explanation. `written` is its work, done ahead."""
+        if self._builtin:
+            return self._builtin
         written = written or BuiltinAuthor().write(self.material)
         fit = vet(written.questions, self.material, self._rng).questions
         quiz = self._quiz(BuiltinAuthor.name, written, fit)
-        if any(
-            question.gradable for question in fit
-        ):  # even if all are used up: a retry is no easier way out
-            return quiz
-        return replace(quiz, questions=tuple(q for q in fit if q.identity not in self._seen)[:1])
+        # Even if the graded ones are all used up: a retry is no easier way out.
+        if not any(question.gradable for question in fit):
+            quiz = replace(quiz, questions=tuple(self._unseen(fit)[:1]))
+        self._builtin = quiz
+        return quiz
 
-    def by_model(self, name: str, write: Callable[[], QuestionSet], begun: Quiz | None = None) -> Quiz:
-        """`begun` is a built-in quiz whose first question is already on screen."""
-        opening, tokens = begun.questions[:1] if begun else (), Tokens()
+    def open_with(self, question: Question) -> Question:
+        """The first question of `builtin`, to fill the wait. It is asked as well as the model's."""
+        self._opener = question
+        self._shown.append(question)
+        return question
+
+    def hear(self, draft: QuestionSet) -> None:
+        self._draft = draft
+
+    def next_question(self) -> Question | None:
+        """From the draft, if it has one that can be asked yet."""
+        candidates = self._usable(self._draft)[0]
+        if question := choose_early(candidates, self._shape, self.material.misses, self._shown):
+            self._shown.append(question)
+        return question
+
+    def by_model(self, name: str, write: Callable[[], QuestionSet]) -> Quiz:
+        tokens = Tokens()
         try:
             written = write()
-            vetted = vet(written.questions, self.material, self._rng)
-            quiz = self._quiz(name, written, list(filter(self._is_in_scope, vetted.questions)), opening)
-            if len(quiz.questions) > len(opening):
-                return replace(quiz, brief=begun.brief) if begun else quiz
-            reasons, tokens = (*written.malformed, *vetted.rejections), written.tokens
+            usable, reasons = self._usable(written)
+            quiz = self._quiz(name, written, usable)
+            if usable and len(quiz.questions) > bool(self._opener):
+                return replace(quiz, brief=self.builtin().brief) if self._opener else quiz
+            tokens = written.tokens
             cause = f"it wrote no usable new question{f' ({reasons[0]})' if reasons else ''}"
         except Failure as error:
             cause = str(error).rstrip(".")
-        notice = f"Could not use {name}: {cause}. The built-in author is used instead."
-        return replace(begun or self.builtin(), notices=(redact(notice),), tokens=tokens)
+        return replace(self._after_failure(name, redact(cause)), tokens=tokens)
+
+    def _after_failure(self, name: str, cause: str) -> Quiz:
+        """Whole questions from the draft are kept, and the built-in author makes up the number."""
+        builtin, usable = self.builtin(), self._usable(self._draft)[0]
+        quiz = self._quiz(name, self._draft, [*usable, *builtin.questions, *builtin.spares])
+        if not (saved := sum(question.author == name for question in quiz.questions)):
+            notice = f"Could not use {name}: {cause}. The built-in author is used instead."
+            return replace(builtin, notices=(notice,))
+        rest = ", and the built-in author wrote the rest" if saved < len(quiz.questions) else ""
+        notice = f"{name} did not finish: {cause}. This quiz keeps {saved} of its questions{rest}."
+        return replace(quiz, brief=builtin.brief, notices=(notice,))
 
     def from_file(self, written: QuestionSet) -> Quiz:
         vetted = vet(written.questions, self.material, self._rng)
@@ -63,9 +98,7 @@ class Composer:
             raise UsageError(f"The question set has no valid question: {why}. Correct it and try again.")
         quiz = self._quiz(FILE, written, vetted.questions)
         if not any(question.gradable for question in vetted.questions):
-            quiz = replace(
-                quiz, questions=tuple(q for q in vetted.questions if q.identity not in self._seen)[:1]
-            )
+            quiz = replace(quiz, questions=tuple(self._unseen(vetted.questions)[:1]))
         notices = [f"Left out {reason}." for reason in reasons]
         if quiz.questions and (held := len(vetted.questions) - len(quiz.questions)):
             notices.append(
@@ -73,12 +106,23 @@ class Composer:
             )
         return replace(quiz, notices=tuple(notices))
 
-    def _quiz(
-        self, author: str, written: QuestionSet, fit: Sequence[Question], opening: Sequence[Question] = ()
-    ) -> Quiz:
+    @property
+    def _shape(self) -> Shape:
+        shape = Shape(self.material.closed, self.material.open)
+        return shape.plus(self._opener) if self._opener else shape
+
+    def _usable(self, written: QuestionSet) -> tuple[list[Question], tuple[str, ...]]:
+        """A model's fit and new questions, and why others were rejected."""
+        vetted = vet(written.questions, self.material, self._rng)
+        usable = self._unseen(list(filter(self._is_in_scope, vetted.questions)))
+        return usable, (*written.malformed, *vetted.rejections)
+
+    def _unseen(self, questions: Sequence[Question]) -> list[Question]:
+        return [question for question in questions if question.identity not in self._seen]
+
+    def _quiz(self, author: str, written: QuestionSet, fit: Sequence[Question]) -> Quiz:
         material = self.material
-        fresh = [question for question in fit if question.identity not in self._seen]
-        questions, spares = choose(fresh, Shape(material.closed, material.open), material.misses, opening)
+        questions, spares = choose(self._unseen(fit), self._shape, material.misses, self._shown)
         oversized = (
             NotQuizzed(file.path, "past the size limit") for file in material.change.files if file.oversized
         )

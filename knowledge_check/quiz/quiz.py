@@ -18,6 +18,10 @@ class Shape(NamedTuple):
     closed: int  # choice or short
     open: int
 
+    def plus(self, question: Question) -> Shape:
+        is_open = question.type == "open"
+        return Shape(self.closed + (not is_open), self.open + is_open)
+
 
 SHAPES = {"easy": Shape(2, 1), "normal": Shape(3, 1), "hard": Shape(3, 2)}
 
@@ -46,18 +50,37 @@ def choose(
     candidates: Sequence[Question],
     shape: Shape,
     misses: Collection[str] = (),
-    opening: Sequence[Question] = (),
+    shown: Sequence[Question] = (),
 ) -> tuple[tuple[Question, ...], tuple[Question, ...]]:
-    """The questions to ask, open ones last, and the spares. Missed concepts go first."""
+    """The questions to ask, open ones last, and the spares. Missed concepts go first, after `shown`."""
     missed = {concept.casefold() for concept in misses}
-    chosen = list(opening)
+    chosen = list(shown)
     spares: list[Question] = []
     for question in sorted(candidates, key=lambda question: question.concept.casefold() not in missed):
-        is_open = question.type == "open"
-        room = (shape.open if is_open else shape.closed) - sum((q.type == "open") == is_open for q in chosen)
         if question.gradable and not any(overlap(question, other) for other in chosen):
-            (chosen if room > 0 else spares).append(question)
-    return tuple(sorted(chosen, key=lambda question: question.type == "open")), tuple(spares[:MOST_SPARES])
+            (chosen if _room(shape, chosen, question.type == "open") > 0 else spares).append(question)
+    rest = sorted(chosen[len(shown) :], key=lambda question: question.type == "open")
+    return (*shown, *rest), tuple(spares[:MOST_SPARES])
+
+
+def choose_early(
+    candidates: Sequence[Question], shape: Shape, misses: Collection[str], shown: Sequence[Question]
+) -> Question | None:
+    """The question to follow `shown` while more candidates are to come, unless it should wait for them."""
+    if not (coming := choose(candidates, shape, misses, shown)[0][len(shown) :]):
+        return None
+    question, is_open = coming[0], coming[0].type == "open"
+    if is_open and _room(shape, shown, False) > 0:
+        return None
+    # A place is saved for each missed concept, but never every place: the model may pass over them all.
+    owed = {concept.casefold() for concept in misses} - {other.concept.casefold() for other in shown}
+    is_first = not any((other.type == "open") == is_open for other in shown if not other.family)
+    may_go = is_first or question.concept.casefold() in owed or _room(shape, shown, is_open) > len(owed)
+    return question if may_go else None
+
+
+def _room(shape: Shape, chosen: Sequence[Question], is_open: bool) -> int:
+    return (shape.open if is_open else shape.closed) - sum((q.type == "open") == is_open for q in chosen)
 
 
 def dump_quiz(quiz: Quiz) -> dict[str, Any]:

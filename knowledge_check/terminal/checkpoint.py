@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
+from knowledge_check.errors import Failure
 from knowledge_check.flows.blocked import remember_blocked
 from knowledge_check.flows.scope import Scope
 from knowledge_check.flows.workspace import Workspace
@@ -22,7 +23,7 @@ def hold(workspace: Workspace, scope: Scope, action: str, env: Mapping[str, str]
     if isinstance(person, Terminal) and (hazard := manager_hazard(env, workspace.repository.common_dir)):
         person = Absence(hazard)
     if isinstance(person, Absence):
-        may_go_on = _unasked(workspace, scope, action, person, say)
+        may_go_on = _unasked(workspace, scope, action, person, say, _prepare(workspace, scope))
     else:
         may_go_on = _ask(workspace, scope, action, person, env, say)
     if not may_go_on:
@@ -55,15 +56,34 @@ def _ask(
         screen.show()
         if lenient:
             checks.start_rest(workspace.history, workspace.clock())
-        cause = "nobody answered" if isinstance(leaving, NobodyAnswered) else "it was put off"
-        return _unasked(workspace, scope, action, Absence(cause), say)
+        if isinstance(leaving, NobodyAnswered):
+            absence = Absence("nobody answered")
+            return _unasked(workspace, scope, action, absence, say, _prepare(workspace, scope))
+        return _unasked(workspace, scope, action, Absence("it was put off"), say)
     if outcome is None:
         say(nothing_new(workspace))
     return not outcome.blocked if outcome else lenient
 
 
-def _unasked(workspace: Workspace, scope: Scope, action: str, absence: Absence, say: Say) -> bool:
-    due = f"A check is due on {plural(scope.unsettled.size, 'line')}, but {absence.cause}."
+def _prepare(workspace: Workspace, scope: Scope) -> str:
+    """Under the `prepare` setting, have the quiz written for later. Returns a sentence on that, or ""."""
+    if not workspace.settings.prepare or not (model := workspace.model):
+        return ""
+    from knowledge_check.flows import preparing
+    from knowledge_check.flows.check import due_check
+
+    try:
+        job = preparing.Job.of(workspace, model, due_check(workspace, scope, "pr"))
+        is_writing = preparing.start(workspace.history, job)
+    except (Failure, OSError) as error:  # no reason for a strict hook to let go
+        return f"Its questions could not be prepared: {str(error).rstrip('.')}."
+    return f"{model.name} is writing its questions." if is_writing else "Its questions are ready."
+
+
+def _unasked(
+    workspace: Workspace, scope: Scope, action: str, absence: Absence, say: Say, prepared: str = ""
+) -> bool:
+    due = f"A check is due on {plural(scope.unsettled.size, 'line')}, but {absence.cause}. {prepared}".strip()
     run = "Ask your user to run `knowledge-check`" if absence.agent else "Run `knowledge-check`"
     if workspace.settings.mode != "strict":
         say(f"{due} {run} in a terminal when it suits.")

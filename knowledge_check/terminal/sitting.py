@@ -59,20 +59,24 @@ class Sitting:
         return outcome
 
     def _open(self, authoring: Authoring) -> tuple[Quiz, list[str]]:
-        """Where a model has yet to write, a built-in question fills the wait."""
-        model = self._workspace.model
-        if not model or not authoring.needs_model:
-            quiz, answers = authoring.quiz(), []
-            if quiz.questions:
-                self._introduce(quiz.brief)
-        else:
-            begun = authoring.begin()
-            self._introduce(begun.brief)
-            answers = [self._ask(question, "Question 1") for question in begun.questions[:1]]
-            with self._screen.working(f"Waiting for {model.name}'s questions..."):
-                quiz = authoring.quiz()
+        """The quiz, and the answers to those of its questions that were asked while a model wrote it."""
+        answers: list[str] = []
+        if (brief := authoring.begin()) is not None:
+            self._introduce(brief)
+            while question := self._next_question(authoring):
+                answers.append(self._ask(question, f"Question {len(answers) + 1}"))
+        quiz = authoring.quiz()
+        if brief is None and quiz.questions:
+            self._introduce(quiz.brief)
         self._warn(*quiz.notices)
         return quiz, answers
+
+    def _next_question(self, authoring: Authoring) -> Question | None:
+        question, model = authoring.next_question(wait=False), self._workspace.model
+        if question or not model or not authoring.is_writing:
+            return question
+        with self._screen.working(f"Waiting for {model.name}'s questions..."):
+            return authoring.next_question(wait=True)
 
     def _introduce(self, brief: str) -> None:
         check = self._check

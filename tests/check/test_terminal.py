@@ -118,7 +118,8 @@ def test_a_builtin_question_opens_while_the_model_writes(sandbox):
         release.set()
         session.type("?")
         assert play(session, knows) == 0
-    assert "Question 3 of 3" in session.seen
+    assert all(question["prompt"] in session.seen for question in written["questions"])
+    assert "Question 4" in session.seen
     assert "Author: builtin and claude (1,200 tokens in" in session.seen
 
 

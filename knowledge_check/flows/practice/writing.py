@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from knowledge_check.authors.port import Material, Model
+from knowledge_check.authors.port import GRACE_SECONDS, Material, Model
 from knowledge_check.change.change import Change
 from knowledge_check.change.reading import existing_code
 from knowledge_check.change.snapshot import Snapshot
@@ -21,7 +21,6 @@ from knowledge_check.quiz.question import Question, QuestionSet, Tokens
 
 MOST_BUILT_IN = 15  # asked for at once
 MOST_DUDS = 3  # replies in a row with no usable question, after which the model is not asked again
-_GRACE_SECONDS = 10  # beyond the model's own deadline, for gathering what it is sent
 
 
 class Card(NamedTuple):
@@ -61,7 +60,7 @@ class Writer:
         """Set the model to work on an order that `write` is likely to get next."""
         if self.model and not (self._ahead and self._ahead[0] == order):
             self.stop()
-            seconds = self._workspace.settings.timeout + _GRACE_SECONDS
+            seconds = self._workspace.settings.timeout + GRACE_SECONDS
             self._ahead = order, Child(self.model.write, self._for_model(order), seconds=seconds)
 
     def stop(self) -> None:
