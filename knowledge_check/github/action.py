@@ -9,8 +9,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, TextIO
 
 from knowledge_check.authors.model import choose_model
+from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.change.people import commits
-from knowledge_check.errors import Failure
+from knowledge_check.errors import Failure, UsageError
 from knowledge_check.github import standing
 from knowledge_check.github.case import Case
 from knowledge_check.github.client import GitHub, Pull, read_pull, status_context
@@ -84,6 +85,7 @@ class _Run:
             written = parse_settings(clone.trusted_file(REPOSITORY_FILE), origin, personal=False)
             settings = Settings(**_DEFAULTS | written | inputs)
             self._mode = settings.mode
+            _refuse_agent(settings)
             return self._check(pull, clone, settings)
 
     def fail(self, error: Failure) -> int:
@@ -146,6 +148,14 @@ class _Run:
     def _skip(self, text: str, level: str = "") -> None:
         self._job.say(text, level)
         self._job.report(Standing("success", text, "skipped"))
+
+
+def _refuse_agent(settings: Settings) -> None:
+    if (provider := PROVIDERS[settings.provider]).is_agent:
+        raise UsageError(
+            f"The provider {provider.name} is refused in the Action, where a coding agent would read a "
+            "stranger's diff. Remove KNOWLEDGE_CHECK_PROVIDER from the workflow, or name an API in it."
+        )
 
 
 def _inputs(env: Mapping[str, str]) -> dict[str, Any]:

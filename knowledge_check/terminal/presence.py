@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from knowledge_check.terminal.tty import PATIENCE, Terminal
 
-# CLAUDECODE is not here: it is also set in a person's own IDE terminal.
 _AGENT_VARIABLES = (
     *("CLAUDE_CODE_CHILD_SESSION", "AI_AGENT", "CURSOR_AGENT", "CODEX_THREAD_ID", "CODEX_SANDBOX"),
     *("GEMINI_CLI", "COPILOT_CLI", "PI_CODING_AGENT"),
 )
+_AGENT_HINTS = ("CLAUDECODE", "OPENCODE")  # also set in a person's own terminal, inside an IDE or an app
 FIRST_WAIT = 300  # seconds that a hook waits for the first answer
 FIRST_WAIT_IF_PRIVATE = 45
 
@@ -27,7 +27,7 @@ def find_person(env: Mapping[str, str], *, hook: bool = False, wait: int = 0) ->
     """A hook was not asked for, so it takes more hints to stay away, and gives up on silence sooner."""
     if any(_is_set(env, name) for name in _AGENT_VARIABLES):
         return Absence("this is a coding agent's shell", agent=True)
-    maybe_agent = _is_set(env, "CLAUDECODE")
+    maybe_agent = any(_is_set(env, name) for name in _AGENT_HINTS)
     if hook and _is_set(env, "CI"):
         return Absence("this is CI")
     if hook and env.get("GIT_TERMINAL_PROMPT") == "0":

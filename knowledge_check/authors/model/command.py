@@ -2,28 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
-import os
 import shlex
-import signal
-import subprocess
 import sys
-import tempfile
-import time
 from dataclasses import dataclass, field
-from typing import IO
 
 from knowledge_check.authors.model import access
+from knowledge_check.authors.model.clients.guard import guarded
+from knowledge_check.authors.model.clients.running import Run
 from knowledge_check.authors.model.exchange import Listener, Reply, Request, cause, too_slow
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
 from knowledge_check.text.decoding import decode
-
-LARGEST_REPLY = 2_000_000  # bytes
-
-# Git gives these to hooks. A program that inherited them would act on the commit in progress.
-_GIT_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
 @dataclass(frozen=True)
@@ -40,68 +30,30 @@ class Command:
         if not self.settings.command:
             raise AuthorError("`author: command` needs `command` in your own config.yaml")
         try:
-            status, output, errors = self._run(request.text.encode(), time.monotonic() + seconds)
+            with Run(self._who, seconds) as run:
+                job, prompt = guarded(self._words(), self.env, request.text, run.folder)
+                if sys.platform == "win32":  # where each program splits its command line in its own way
+                    job = job._replace(arguments=self.settings.command)
+                hear = prompt.restoring(listener)
+                for piece, _ in run.follow(job):
+                    if piece:
+                        hear(piece)
+                output, errors = (decode(run.read(name)) or "" for name in ("stdout", "stderr"))
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or str(error)
             raise AuthorError(f"cannot run {self._who}: {cause(reason, self.env)}") from None
-        if status:
+        if run.status is None:
+            raise too_slow(self._who, self.settings)
+        if run.status:
             last_line = cause((errors.strip() or output.strip()).rpartition("\n")[2], self.env)
-            raise AuthorError(f"{self._who} exited with {status}{f': {last_line}' if last_line else ''}")
-        return Reply(output, Tokens())
+            raise AuthorError(f"{self._who} exited with {run.status}{f': {last_line}' if last_line else ''}")
+        return Reply(prompt.restored(output), Tokens())
 
     @property
     def _who(self) -> str:
         return f"`{access.program(self.settings)}`"
 
-    def _run(self, prompt: bytes, deadline: float) -> tuple[int, str, str]:
-        with (
-            # In an empty folder, neither a relative name nor a coding agent picks up the repository's files.
-            tempfile.TemporaryDirectory(prefix="knowledge-check-", ignore_cleanup_errors=True) as folder,
-            tempfile.TemporaryFile() as stdin,
-            tempfile.TemporaryFile() as stdout,
-            tempfile.TemporaryFile() as stderr,
-        ):
-            stdin.write(prompt)
-            stdin.seek(0)
-            process = subprocess.Popen(
-                self._arguments(),
-                stdin=stdin,
-                stdout=stdout,
-                stderr=stderr,
-                cwd=folder,
-                env={name: value for name, value in self.env.items() if name not in _GIT_VARIABLES},
-                start_new_session=True,
-            )
-            try:
-                return self._wait(process, (stdout, stderr), deadline), _text(stdout), _text(stderr)
-            finally:
-                _stop(process)
-
-    def _arguments(self) -> str | list[str]:
-        if sys.platform == "win32":
-            return self.settings.command
+    def _words(self) -> list[str]:
         home = self.env.get("HOME", "~")
-        return [home + word[1:] if word[:2] == "~/" else word for word in shlex.split(self.settings.command)]
-
-    def _wait(self, process: subprocess.Popen[bytes], outputs: tuple[IO[bytes], ...], deadline: float) -> int:
-        while time.monotonic() < deadline:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                return process.wait(0.05)
-            if any(os.fstat(file.fileno()).st_size > LARGEST_REPLY for file in outputs):
-                raise AuthorError(f"{self._who} printed more than {LARGEST_REPLY // 1_000_000} MB")
-        raise too_slow(self._who, self.settings)
-
-
-def _text(file: IO[bytes]) -> str:
-    file.seek(0)
-    return decode(file.read(LARGEST_REPLY)) or ""
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """End an unfinished command, and whatever it started."""
-    if process.poll() is None:
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-        process.wait()
+        words = shlex.split(self.settings.command, posix=sys.platform != "win32")
+        return [home + word[1:] if word[:2] == "~/" else word for word in words]
