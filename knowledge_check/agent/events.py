@@ -123,7 +123,7 @@ def _workspace(root: str, env: Mapping[str, str]) -> Iterator[Workspace]:
     def make_model() -> Model | None:
         from knowledge_check.authors.model import choose_model
 
-        return choose_model(settings, dict(env))
+        return choose_model(settings, dict(env), remember=True)
 
     with History(_history_path(env), str(repository.common_dir)) as history:
         yield Workspace(repository, settings, history, time.time, random.Random, make_model)

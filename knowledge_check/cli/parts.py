@@ -68,7 +68,7 @@ def workspace_for(repository: Repository, settings: Settings, history: History) 
     def make_model() -> Model | None:
         from knowledge_check.authors.model import choose_model
 
-        return choose_model(settings, dict(os.environ))
+        return choose_model(settings, dict(os.environ), remember=True)
 
     for notice in history.notices:
         say(notice)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import os
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import httpx2
 
-from knowledge_check import __version__
+from knowledge_check import __version__, network
 from knowledge_check.errors import Failure
 from knowledge_check.text.escaping import one_line
 
@@ -40,7 +41,9 @@ class Api:
         headers = {"Accept": "application/vnd.github+json", "User-Agent": f"knowledge-check/{__version__}"}
         headers |= {"X-GitHub-Api-Version": "2022-11-28"}
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
-        self._client = httpx2.Client(base_url=url, headers=headers, timeout=30, follow_redirects=True)
+        self._client = network.client(
+            os.environ, base_url=url, headers=headers, timeout=30, follow_redirects=True
+        )
         self._clock, self._sleep = clock, sleep
         self._waited = 0.0
 
@@ -76,18 +79,22 @@ class Api:
         for limited in itertools.count():
             try:
                 response = self._client.request(method, path, json=body)
+            except network.ProxyFailed as error:
+                raise Unreachable(f"Cannot reach GitHub: {error}. Check that variable.") from None
             except httpx2.HTTPError as error:
                 raise Unreachable(f"Cannot reach GitHub ({type(error).__name__}). Try again later.") from None
             if not self._waited_out(response, limited):
                 break
         status = response.status_code
         if 400 <= status < 500:
-            what = f"{method} {response.url.path} ({status}: {_message(response)})"
+            what = f"{method} {response.url.path} ({status}{network.route(response)}: {_message(response)})"
             raise Refused(status, f"GitHub refused {what}. {_ADVICE.get(status, '')}".strip())
         if status < 300:
             with contextlib.suppress(ValueError):
                 return response.json(), response.links.get("next", {}).get("url", "")
-        raise Unreachable(f"GitHub gave no usable reply (HTTP {status}). Try again later.")
+        raise Unreachable(
+            f"GitHub gave no usable reply (HTTP {status}{network.route(response)}). Try again later."
+        )
 
     def _waited_out(self, response: httpx2.Response, earlier_waits: int) -> bool:
         """Sleep through a rate limit, if that is what the response is."""

@@ -70,7 +70,7 @@ def test_disputes_and_follow_ups(material):
         ("broken body", "broken JSON", 1),
         ("empty body", "other than a message", 1),
         ("html", "other than a message", 1),
-        ("drop", "cannot reach the server at 127.0.0.1", 1),
+        ("drop", "cannot reach the server at 127.0.0.1", 2),
     ],
 )
 def test_every_fault_is_one_line(material, fault, cause, attempts):

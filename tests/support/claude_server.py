@@ -6,6 +6,7 @@
 
 Replies are used in order and the last one repeats. Each is a dict (sent as JSON text), a string (sent as
 it is), a `Raw` response such as `FAULTS["overloaded"]`, or a function from the Request to one of those.
+A message is streamed if the request asks for that.
 The same server answers on the paths of Bedrock, Vertex and Foundry.
 """
 
@@ -13,7 +14,7 @@ import contextlib
 import json
 import re
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote
 
@@ -21,6 +22,7 @@ KEY = "stand-in-key-0123456789"
 
 _MODELS = r"(global\.anthropic\.)?claude-(haiku-(4-5|5-5)|(sonnet|opus)-5-[56]|fable-5-2)"
 _FIELDS = {"model", "max_tokens", "messages", "system", "output_config", "metadata", "stop_sequences"}
+_FIELDS |= {"stream"}
 _KEYWORDS = {"type", "properties", "required", "additionalProperties", "items", "enum", "const", "anyOf"}
 _KEYWORDS |= {"allOf", "description", "title", "pattern", "minItems", "$ref", "$defs"}
 
@@ -62,6 +64,7 @@ class Raw:
     status: int = 200
     headers: dict = field(default_factory=dict)
     pace: str = ""  # "hang": never answer; "trickle": a byte at a time, for ever; "drop": close at once
+    pause: float = 0.0  # seconds after each event of a stream
 
 
 def message(text, stop_reason="end_turn"):
@@ -69,6 +72,31 @@ def message(text, stop_reason="end_turn"):
     usage = {"input_tokens": 1200, "output_tokens": 300}
     about = {"id": "msg_1", "type": "message", "role": "assistant", "model": "stand-in"}
     return Raw(json.dumps({**about, "content": content, "stop_reason": stop_reason, "usage": usage}))
+
+
+def streamed(raw, piece=40):
+    """A message as the API's events."""
+    whole = json.loads(raw.body)
+    text, usage = whole["content"][-1]["text"], whole["usage"]
+    opening = {**whole, "content": [], "stop_reason": None, "usage": {**usage, "output_tokens": 1}}
+    deltas = [{"type": "text_delta", "text": text[at : at + piece]} for at in range(0, len(text), piece)]
+    ending = {
+        "delta": {"stop_reason": whole["stop_reason"]},
+        "usage": {"output_tokens": usage["output_tokens"]},
+    }
+    events = [
+        {"type": "message_start", "message": opening},
+        {"type": "content_block_start", "index": 0, "content_block": whole["content"][0]},
+        {"type": "content_block_delta", "index": 0, "delta": {"type": "thinking_delta", "thinking": "{hm}"}},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "content_block_start", "index": 1, "content_block": {"type": "text", "text": ""}},
+        *({"type": "content_block_delta", "index": 1, "delta": delta} for delta in deltas),
+        {"type": "content_block_stop", "index": 1},
+        {"type": "message_delta", **ending},
+        {"type": "message_stop"},
+    ]
+    body = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
+    return replace(raw, body=body, headers={"Content-Type": "text/event-stream"})
 
 
 def error(status, kind, text, headers=None):
@@ -147,9 +175,9 @@ class ClaudeServer:
         self.closing.wait(self.delay)
         while callable(reply):
             reply = reply(request)
-        if isinstance(reply, Raw):
-            return reply
-        return message(reply if isinstance(reply, str) else json.dumps(reply))
+        if not isinstance(reply, Raw):
+            reply = message(reply if isinstance(reply, str) else json.dumps(reply))
+        return streamed(reply) if request.body.get("stream") and reply.body.startswith('{"id"') else reply
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -175,7 +203,9 @@ class _Handler(BaseHTTPRequestHandler):
         }.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        for event in re.split(rb"(?<=\n\n)", body):
+            self.wfile.write(event)
+            closing.wait(raw.pause)
         while raw.pace and not closing.wait(0.1):
             self.wfile.write(b" ")
 
@@ -185,7 +215,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 def _rejection(request):
     path = request.path.partition("?")[0]
-    cloud = re.fullmatch(r"/model/(.+)/invoke|.*/publishers/anthropic/models/(.+):rawPredict", path)
+    cloud = re.fullmatch(
+        r"/model/(.+)/invoke|.*/publishers/anthropic/models/(.+):(?:streamR|r)awPredict", path
+    )
     if not cloud and not path.endswith("/v1/messages"):
         return error(404, "not_found_error", "Not found")
     if not any(KEY in request.headers.get(name, "") for name in ("authorization", "x-api-key", "api-key")):

@@ -1,4 +1,4 @@
-"""The author and grader that asks a model: Claude through its SDK, or the person's own command.
+"""The author and grader that asks a model: one of the providers, or the person's own command.
 
 Choosing one is cheap. Prompts, parsers and the SDK are imported only when they are used.
 """
@@ -13,19 +13,35 @@ from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.settings.schema import Settings
 
 if TYPE_CHECKING:
+    from knowledge_check.authors.model.exchange import Connection
     from knowledge_check.authors.port import Material, Model
 
 
-def choose_model(settings: Settings, env: Mapping[str, str]) -> Model | None:
-    """None means the built-in author. A model that cannot be reached says so when it is called."""
-    if settings.author == "builtin" or (settings.author == "auto" and not access.is_set_up(settings, env)):
+def choose_model(settings: Settings, env: Mapping[str, str], *, remember: bool = False) -> Model | None:
+    """None means the built-in author. A model that cannot be reached says so when it is called.
+
+    With `remember`, a hard failure is kept in the person's data folder, and not tried again for a while.
+    """
+    if not wants_model(settings, env):
         return None
-    from knowledge_check.authors.model.author import PromptedModel
+    from knowledge_check.authors.model.outages import Outages
+    from knowledge_check.authors.model.recovering import RecoveringModel
+
+    return RecoveringModel(
+        connect(settings, env), settings, Outages(settings, dict(env)) if remember else None
+    )
+
+
+def wants_model(settings: Settings, env: Mapping[str, str]) -> bool:
+    return settings.author != "builtin" and (settings.author != "auto" or access.is_set_up(settings, env))
+
+
+def connect(settings: Settings, env: Mapping[str, str]) -> Connection:
+    if settings.author != "command":
+        return PROVIDERS[settings.provider].connect(settings, env)
     from knowledge_check.authors.model.command import Command
 
-    if settings.author == "command":
-        return PromptedModel(Command(settings, dict(env)), settings)
-    return PromptedModel(PROVIDERS[settings.provider].connect(settings, env), settings)
+    return Command(settings, dict(env))
 
 
 def destination(settings: Settings, env: Mapping[str, str]) -> str:

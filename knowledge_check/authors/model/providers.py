@@ -20,6 +20,12 @@ class Provider(NamedTuple):
     vendor: str = ""  # where an agent sends what it is given
     program: str = ""  # on PATH if the provider is installed
     is_agent: bool = False  # the person's own coding agent; its module also offers `signed_in(env)`
+    url: str = (
+        ""  # a plain HTTP server's usual address; its module also offers `default_model(settings, env)`
+    )
+    url_variable: str = ""
+    key_variable: str = ""
+    start: str = ""  # what to do when nothing answers at the address
 
     def load(self) -> ModuleType:
         return importlib.import_module(f"{__package__}.{self.module}")
@@ -35,11 +41,34 @@ _ROWS = (
     Provider("copilot", "clients.copilot", "Copilot CLI", "GitHub", "copilot", is_agent=True),
     Provider("gemini", "clients.gemini", "Gemini CLI", "Google", "gemini", is_agent=True),
     Provider("opencode", "clients.opencode", "OpenCode", "its model's provider", "opencode", is_agent=True),
-    Provider("ollama", "servers.ollama", "Ollama", program="ollama"),
-    Provider("openai", "servers.openai", "OpenAI's API"),
-    Provider("anthropic", "claude", "Anthropic's API"),
-    Provider("bedrock", "claude", "Amazon Bedrock"),
-    Provider("vertex", "claude", "Google Vertex AI"),
-    Provider("foundry", "claude", "Microsoft Foundry"),
+    Provider(
+        "ollama",
+        "servers.ollama",
+        "Ollama",
+        program="ollama",
+        url="http://localhost:11434",
+        url_variable="OLLAMA_HOST",
+        key_variable="OLLAMA_API_KEY",
+        start="start it with `ollama serve`",
+    ),
+    Provider(
+        "openai",
+        "servers.openai",
+        "OpenAI's API",
+        url="https://api.openai.com/v1",
+        url_variable="OPENAI_BASE_URL",
+        key_variable="OPENAI_API_KEY",
+        start="check that it is running, and `base_url`",
+    ),
+    Provider(
+        "anthropic",
+        "claude",
+        "Anthropic's API",
+        url_variable="ANTHROPIC_BASE_URL",
+        key_variable="ANTHROPIC_API_KEY",
+    ),
+    Provider("bedrock", "claude", "Amazon Bedrock", url_variable="ANTHROPIC_BEDROCK_BASE_URL"),
+    Provider("vertex", "claude", "Google Vertex AI", url_variable="ANTHROPIC_VERTEX_BASE_URL"),
+    Provider("foundry", "claude", "Microsoft Foundry", url_variable="ANTHROPIC_FOUNDRY_BASE_URL"),
 )
 PROVIDERS = {row.name: row for row in _ROWS}

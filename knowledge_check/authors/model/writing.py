@@ -34,6 +34,7 @@ from knowledge_check.text.escaping import one_line, plural
 MOST_QUESTIONS = 40  # read from one reply
 MOST_MISSES = 8
 MOST_ASKED = 20
+ROOM_FOR_SPARES = 12_000  # characters; a smaller context could not hold the longer reply
 
 _STAGE_PROMPTS = {
     "pr": ("change",),
@@ -49,7 +50,7 @@ def writing_request(
     """The request, and what did not fit in it."""
     system = "\n\n".join(map(prompt_text, ("write", *_STAGE_PROMPTS[material.stage])))
     max_tokens = max(16_000, 1_600 * (material.closed + material.open))
-    bare = Request(system, f"\n\n{_order(material, settings)}", _schema(), max_tokens)
+    bare = Request(system, f"\n\n{_order(material, settings, room)}", _schema(), max_tokens)
     shown, left_out = dossier(material, min(5, settings.timeout / 4), source_budget(BUDGET, room, bare))
     return replace(bare, user=(shown + bare.user).encode(errors="replace").decode()), left_out
 
@@ -69,10 +70,12 @@ def read_questions(reply: Reply, material: Material, author: str) -> QuestionSet
     return QuestionSet(brief, tuple(questions), tuple(reasons), tokens=reply.tokens)
 
 
-def _order(material: Material, settings: Settings) -> str:
+def _order(material: Material, settings: Settings, room: int | None) -> str:
     # Spares let vetting drop a question without another call.
-    closed = material.closed + (2 if material.closed else 0)
-    open_ = material.open + (1 if material.open and (material.open > 1 or not closed) else 0)
+    closed, open_ = material.closed, material.open
+    if room is None or room >= ROOM_FOR_SPARES:
+        closed += 2 if closed else 0
+        open_ += 1 if open_ and (open_ > 1 or not closed) else 0
     wanted = [plural(closed, "choice question")] * bool(closed) + [plural(open_, "open question")] * bool(
         open_
     )

@@ -1,0 +1,1 @@
+"""Model servers that are reached over plain HTTP."""
