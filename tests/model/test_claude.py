@@ -5,18 +5,22 @@ import os
 import pickle
 import socket
 import time
+from dataclasses import replace
+from pathlib import Path
 
 import anthropic
 import jsonschema
 import pytest
 
 from knowledge_check.authors.model import choose_model, writing_prompt
+from knowledge_check.authors.model.exchange import Reply, Request, record
 from knowledge_check.authors.port import AuthorError, Credit
 from knowledge_check.isolation import Child
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
+from knowledge_check.text.files import replace_file
 from tests.model.samples import CHOICE, OPEN, QUESTIONS, question
-from tests.support.claude_server import FAULTS, KEY, ClaudeServer, by_purpose, error
+from tests.support.claude_server import FAULTS, KEY, ClaudeServer, Raw, by_purpose, error, message, streamed
 
 
 def model_for(server, env=None, **settings):
@@ -223,3 +227,88 @@ def test_the_stand_in_rejects_what_the_api_rejects(mistake):
         assert client.messages.create(**sound).stop_reason == "end_turn"
         with pytest.raises(anthropic.BadRequestError):
             client.messages.create(**{**sound, **mistake})
+
+
+HELLO = Request("Be brief.", "Hello", record())
+WRITTEN = json.dumps(QUESTIONS)
+EVENTS = streamed(message(WRITTEN))
+BEGUN = "".join(EVENTS.body.splitlines(keepends=True)[:24])
+
+
+def hear(server, env=None):
+    heard = []
+    model = model_for(server, env)
+    model.warm()
+    return model.connection.send(HELLO, 60, heard.append), heard
+
+
+def test_the_reply_streams_to_a_listener():
+    with ClaudeServer(QUESTIONS) as server:
+        reply, heard = hear(server)
+    assert len(heard) > 10 and "".join(heard) == WRITTEN
+    assert reply == Reply(WRITTEN, Tokens(1200, 300))
+
+
+@pytest.mark.parametrize(
+    "mishap",
+    [
+        FAULTS["drop"],
+        replace(EVENTS, body=BEGUN),
+        replace(EVENTS, body=BEGUN, headers={**EVENTS.headers, "Content-Length": 10**6}),
+        replace(EVENTS, body=f"{BEGUN}event: error\ndata: {FAULTS['overloaded'].body}\n\n"),
+        error(400, "invalid_request_error", "stream: Extra inputs are not permitted"),
+    ],
+)
+def test_a_broken_stream_is_tried_again_from_the_start(mishap):
+    with ClaudeServer(mishap, QUESTIONS) as server:
+        reply, heard = hear(server)
+    assert ("" in heard) == mishap.body.startswith(BEGUN)
+    assert "".join(heard[heard.index("") if "" in heard else 0 :]) == reply.text == WRITTEN
+
+
+def test_a_server_may_ignore_the_wish_for_a_stream():
+    with ClaudeServer(Raw(f" {message(WRITTEN).body}")) as server:
+        assert hear(server)[1] == [WRITTEN]
+
+
+def test_a_streamed_refusal_is_one():
+    with ClaudeServer(FAULTS["refusal"]) as server, pytest.raises(AuthorError, match="declined"):
+        hear(server)
+
+
+@pytest.mark.parametrize("source", ["ANTHROPIC_IDENTITY_TOKEN", "ANTHROPIC_IDENTITY_TOKEN_FILE"])
+def test_an_identity_token_is_exchanged_once(source, tmp_path):
+    exchanged = []
+
+    def serve(request):
+        if request.path != "/v1/oauth/token":
+            return (
+                "{}" if request.headers["authorization"] == f"Bearer for-{exchanged[-1]}" else FAULTS["html"]
+            )
+        if request.body["assertion"] in exchanged:
+            return error(401, "authentication_error", "jti_reused")
+        exchanged.append(request.body["assertion"])
+        return Raw(json.dumps({"access_token": f"for-{exchanged[-1]}", "expires_in": 600}))
+
+    with ClaudeServer(serve, strict=False) as server:
+        env = {
+            "ANTHROPIC_FEDERATION_RULE_ID": "r",
+            "ANTHROPIC_ORGANIZATION_ID": "o",
+            "RUNNER_TEMP": str(tmp_path),
+        }
+        for token in ("first", "first", "next", "next"):
+            (tmp_path / "jwt").write_text(token)
+            env[source] = str(tmp_path / "jwt") if source.endswith("FILE") else token
+            assert hear(server, {**env, "ANTHROPIC_BASE_URL": server.url})[0].text == "{}"
+    assert exchanged == ["first", "next"]
+    assert {file.stat().st_mode & 0o777 for file in tmp_path.glob("*/*.json")} == {0o600}
+
+
+def test_a_profile_brings_its_server_token_and_workspace():
+    folder = Path(os.environ["HOME"], ".config/anthropic")
+    with ClaudeServer("{}") as server:
+        config = {"base_url": server.url, "workspace_id": "shop", "authentication": {"type": "user_oauth"}}
+        for kind, content in (("configs", config), ("credentials", {"access_token": KEY})):
+            replace_file(folder / kind / "default.json", json.dumps(content))
+        assert hear(server, {})[0].text == "{}"
+    assert server.requests[0].headers["anthropic-workspace-id"] == "shop"

@@ -164,6 +164,9 @@ class ClaudeServer:
     def env(self):
         return {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": self.url}
 
+    def page(self, path):
+        return error(404, "not_found_error", "Not found")
+
     def respond(self, request):
         with self._lock:
             self.requests.append(request)
@@ -181,6 +184,9 @@ class ClaudeServer:
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._send(self.server.stand_in.page(self.path), self.server.stand_in.closing)
+
     def do_POST(self):
         stand_in = self.server.stand_in
         text = self.rfile.read(int(self.headers["Content-Length"])).decode()

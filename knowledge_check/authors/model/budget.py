@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from knowledge_check.authors.model.passages import Passage
 
+LEAST_SHARE = 1_200  # characters; a small budget goes to fewer files, and not to a crumb of each
+
 
 class Budget:
     def __init__(self, characters: int) -> None:
@@ -38,8 +40,11 @@ def fit(files: Sequence[Sequence[Passage]], context: Sequence[Passage], characte
     `files` holds each file's passages, best first. `context` is in order of use.
     """
     budget = Budget(characters)
-    for passages in filter(None, files):
-        budget.show_start(passages[0], 0.7 * characters / len(files))
+    openings = [passages[0] for passages in files if passages]
+    if len(openings) > (most := max(1, characters // LEAST_SHARE)):
+        openings = sorted(openings, key=lambda passage: -passage.worth)[:most]
+    for passage in openings:
+        budget.show_start(passage, 0.7 * characters / len(openings))
     # A file's later passages count for less, so that no one file takes everything.
     ranked = sorted(
         ((item.worth / (1 + place / 10), item) for passages in files for place, item in enumerate(passages)),

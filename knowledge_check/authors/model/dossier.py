@@ -17,7 +17,6 @@ from knowledge_check.text.escaping import one_line
 
 BUDGET = 64_000  # characters of source in the request for questions
 MOST_FILES = 40  # beyond this, each file's share would be too small to ask about
-LEAST_SHARE = 600  # characters for each file, which limits their number in a small context
 MOST_LINES = 30_000  # changed lines that are read and ranked
 MOST_NAMED = 30  # of the files that are not shown
 
@@ -28,7 +27,7 @@ _OVER_BUDGET = "over the model's budget"
 def dossier(material: Material, seconds: float, characters: int) -> tuple[str, tuple[NotQuizzed, ...]]:
     """The text to write questions from, and what was left out of it. Parsing gets `seconds`."""
     ranked = sorted(material.change.files, key=_promise, reverse=True)
-    totals = itertools.accumulate(file.size for file in ranked[: min(MOST_FILES, characters // LEAST_SHARE)])
+    totals = itertools.accumulate(file.size for file in ranked[:MOST_FILES])
     count = max(1, sum(total <= MOST_LINES for total in totals))
     files, unread = ranked[:count], ranked[count:]
     change = material.change.only({file.path for file in files})
