@@ -1,8 +1,13 @@
+import atexit
 import os
+import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from knowledge_check.authors.model.providers import PROVIDERS
 from tests.support.sandbox import Sandbox
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -18,7 +23,25 @@ FOREIGN = (
     "XDG_",
     "AWS_",
     "GOOGLE_",
+    "OPENAI_",
+    "OLLAMA_",
 )
+MODEL_PROGRAMS = {row.program for row in PROVIDERS.values() if row.program} | {"lms", "llama-server"}
+
+
+def without_models(folder):
+    """The product offers the agents and servers that it finds on PATH, and must not find this machine's."""
+    if not any(shutil.which(program, path=folder) for program in MODEL_PROGRAMS):
+        return folder
+    mirror = tempfile.mkdtemp(prefix="knowledge-check-path-")
+    atexit.register(shutil.rmtree, mirror, ignore_errors=True)
+    for program in Path(folder).absolute().iterdir():
+        if program.stem not in MODEL_PROGRAMS:
+            Path(mirror, program.name).symlink_to(program)
+    return mirror
+
+
+os.environ["PATH"] = os.pathsep.join(map(without_models, os.get_exec_path()))
 
 
 @pytest.fixture(autouse=True)

@@ -25,6 +25,7 @@ COMMANDS = {
     "override": "override",
     "install": "install",
     "uninstall": "install",
+    "use": "use",
     "doctor": "doctor",
     "demo": "demo",
     "completion": "completion",

@@ -13,8 +13,10 @@ from pathlib import Path
 import click
 
 from knowledge_check.cli.demo_shop import AFTER, BEFORE
-from knowledge_check.errors import Failure
+from knowledge_check.cli.offer import offer_model
+from knowledge_check.errors import Failure, UsageError
 from knowledge_check.quiz.question_format import read_question
+from knowledge_check.settings.sources import load_settings
 from knowledge_check.terminal.asking import show_question
 from knowledge_check.terminal.presence import Absence, find_person
 from knowledge_check.terminal.screen import Screen
@@ -25,7 +27,7 @@ _FOREIGN = ("GIT_", "GITHUB_", "ANTHROPIC_", "CLAUDE", "KNOWLEDGE_CHECK_", "XDG_
 
 @click.command("demo")
 def demo_command() -> int:
-    """Try a check on a sample commit. Sends nothing and leaves nothing behind."""
+    """Try a check on a sample commit. Sends no code, and leaves no repository behind."""
     screen = Screen(sys.stdout, os.environ)
     attended = sys.stdin.isatty() and not isinstance(find_person(os.environ, hook=True), Absence)
     with tempfile.TemporaryDirectory(prefix="knowledge-check-demo-") as folder:
@@ -47,8 +49,19 @@ def demo_command() -> int:
             raise Failure("The demo's commit failed. The lines above say why.")
         screen.say("$ git show --name-only --oneline", "bold")
         screen.say(shop.run("git", "show", "--name-only", "--oneline"))
+    _offer(screen)
     screen.say("To get this in your own repository, run `knowledge-check install` there.")
     return 0
+
+
+def _offer(screen: Screen) -> None:
+    try:
+        settings = load_settings(None, os.environ)
+    except UsageError as error:  # the demo itself does not read them
+        screen.say(str(error))
+        return
+    for line in filter(None, offer_model(settings)):
+        screen.say(line)
 
 
 def _show_questions(screen: Screen, shop: _Shop) -> None:

@@ -1,14 +1,64 @@
-"""What `install` and `demo` say about who writes the questions."""
+"""What `install` and `demo` say about who writes the questions, and their offer of a model."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 
-from knowledge_check.flows.setup.author import what_leaves
+from knowledge_check.authors.model import destination, reach
+from knowledge_check.authors.model.reach import Option
+from knowledge_check.cli.use import choose
+from knowledge_check.errors import Failure
+from knowledge_check.flows.setup.author import better_option, is_undecided, what_leaves
 from knowledge_check.settings.schema import Settings
+from knowledge_check.terminal.keys import read_key
+from knowledge_check.terminal.presence import Absence, find_person
+from knowledge_check.terminal.screen import Screen
+
+PATIENCE = 60  # seconds; a script may be running `install` at a terminal that nobody watches
 
 
 def offer_model(settings: Settings) -> Iterator[str]:
-    """Lines to print."""
-    yield what_leaves(settings, os.environ)
+    """Lines to print. At a terminal it may first ask for a key, and save the choice."""
+    env = os.environ
+    if not is_undecided(settings, env) or not _is_attended():
+        yield what_leaves(settings, env)
+        yield better_option(settings, env)
+        return
+    screen = Screen(sys.stderr, env)
+    ready = [option for option in reach.within_reach(env) if not option.obstacle]
+    while ready and (picked := _pick(screen, ready)):
+        try:
+            yield what_leaves(choose(screen, picked.provider, picked.model, picked.base_url), env)
+            return
+        except Failure as error:
+            screen.say(str(error), "red")
+            ready.remove(picked)
+    yield what_leaves(settings, env)
+    yield "A model writes better questions and grades your answers. `knowledge-check use` shows the choices."
+
+
+def _is_attended() -> bool:
+    is_terminal = sys.stdin.isatty() and sys.stderr.isatty()
+    return is_terminal and not isinstance(find_person(os.environ, hook=True), Absence)
+
+
+def _pick(screen: Screen, options: Sequence[Option]) -> Option | None:
+    screen.heading("Who should write your questions?")
+    screen.say(
+        "A model writes better ones and grades your answers. It is sent each change, the code around it, "
+        "its plan and your written answers, with secrets removed."
+    )
+    screen.show()
+    by_key = dict(zip("123456789", options, strict=False))
+    for key, option in by_key.items():
+        title = f"{option.title}, with {option.model}" if option.model else option.title
+        screen.say(
+            f"{title}: code goes to {destination(option.settings, os.environ)}", label=f"{key}  ", indent=2
+        )
+    screen.show()
+    keys = "1" if len(by_key) == 1 else f"1-{len(by_key)}"
+    hint = f"Press {keys} to choose, or Enter to keep the built-in author, which sends nothing."
+    pressed = read_key(lambda: screen.say(hint, "bold"), PATIENCE)
+    return options[0] if pressed.lower() == "y" and len(options) == 1 else by_key.get(pressed)

@@ -1,4 +1,4 @@
-"""Every setting, its default and the values that it accepts."""
+"""Every setting, its default, the values that it accepts, and whose say it is."""
 
 from __future__ import annotations
 
@@ -51,13 +51,13 @@ def checked(values: Mapping[str, Any], origin: str, *, personal: bool) -> dict[s
     """Validate raw values from one source. `personal` is false for a repository's file."""
     result = {}
     for name, value in values.items():
-        key = name.strip().lower().replace("-", "_")
+        key = key_of(name)
         if key == "version":
             if str(value) != str(FORMAT_VERSION):
                 raise UsageError(f"{origin} has format version {value}; upgrade knowledge-check to read it.")
             continue
         if key not in _READERS:
-            raise UsageError(f"{origin}: unknown setting '{name}'. {_suggestion(key, tuple(_READERS))}")
+            raise UsageError(f"{origin}: unknown setting '{name}'. {suggestion(key, tuple(_READERS))}")
         if key in PERSONAL and not personal:
             raise UsageError(
                 f"{origin}: a repository may not set '{key}'. "
@@ -72,7 +72,29 @@ def checked(values: Mapping[str, Any], origin: str, *, personal: bool) -> dict[s
     return result
 
 
-def _suggestion(word: str, known: tuple[str, ...]) -> str:
+def own_that_apply(own: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The `model` and `base_url` in the person's file are not for another provider, `given` by a variable."""
+    saved_for = (own["provider"],) if "provider" in own else CLAUDE_PROVIDERS
+    is_other = "provider" in given and given["provider"] not in saved_for
+    return {key: value for key, value in own.items() if not (is_other and key in ("model", "base_url"))}
+
+
+def shared_that_apply(shared: Mapping[str, Any], personal: Mapping[str, Any]) -> dict[str, Any]:
+    """A repository's `model` is one of Claude's. Its `author` may keep code at home, but not redirect it."""
+    applying = dict(shared)
+    if personal.get("provider", "anthropic") not in CLAUDE_PROVIDERS:
+        applying.pop("model", None)
+    has_chosen = "provider" in personal or personal.get("author", "auto") != "auto"
+    if has_chosen and shared.get("author") != "builtin":
+        applying.pop("author", None)
+    return applying
+
+
+def key_of(name: str) -> str:
+    return name.strip().lower().replace("-", "_")
+
+
+def suggestion(word: str, known: tuple[str, ...]) -> str:
     import difflib
 
     close = difflib.get_close_matches(word, known, n=1)
@@ -89,7 +111,7 @@ def _one_of(*known: str) -> Callable[[Any], str]:
     def read(value: Any) -> str:
         word = _text(value).lower()
         if word not in known:
-            raise ValueError(_suggestion(word, known))
+            raise ValueError(suggestion(word, known))
         return word
 
     return read
