@@ -10,6 +10,7 @@ import select
 import signal
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable
 from typing import IO, Any, Generic, TypeVar
@@ -60,7 +61,7 @@ class Child(Generic[T]):
     def listen(self) -> bool:
         """Wait for one value and pass it to the listener. False once there is only the result to collect."""
         if self.is_running and not self._hear(max(0.05, self._deadline - time.monotonic())):
-            self._give_up()
+            self.stop()
         return self.is_running
 
     def catch_up(self) -> None:
@@ -75,7 +76,7 @@ class Child(Generic[T]):
             while self.listen() and time.monotonic() < cutoff:
                 pass
         finally:
-            self._give_up()
+            self.stop()
         assert self._outcome
         kind, value = self._outcome
         if kind == "raised":
@@ -89,6 +90,9 @@ class Child(Generic[T]):
             return self.result()
         except Failure:
             return None
+
+    def stop(self) -> None:
+        self._end("raised", ChildFailed(f"no result within {self._seconds:g} s"))
 
     def _hear(self, seconds: float) -> bool:
         """Take one message. False if the child is silent for that long."""
@@ -109,9 +113,6 @@ class Child(Generic[T]):
         elif self._listener:
             self._listener(value)
         return True
-
-    def _give_up(self) -> None:
-        self._end("raised", ChildFailed(f"no result within {self._seconds:g} s"))
 
     def _end(self, kind: str, value: Any) -> None:
         self._outcome = self._outcome or (kind, value)
@@ -171,16 +172,25 @@ class _Fork:
                     os.setpgid(0, 0)
                 _Fork._is_nested = True
                 signal.signal(signal.SIGALRM, signal.SIG_DFL)
-                signal.alarm(int(seconds) + 5)  # in case we are killed first
+                signal.alarm(int(seconds) + 5)  # for a parser that hangs, and lets no thread run
                 faulthandler.disable()  # the parent reports a crash, in one line
                 # A child that outlives us must not keep git's pipes open.
                 null = os.open(os.devnull, os.O_RDWR)
                 for descriptor in (0, 1, 2):
                     os.dup2(null, descriptor)
+                threading.Thread(target=self._end_with_parent, args=(write_end,), daemon=True).start()
                 self._work(job, write_end)
             finally:
                 os._exit(0)
         os.close(write_end)
+
+    @staticmethod
+    def _end_with_parent(pipe: int) -> None:
+        """A closed terminal kills the parent with no chance to stop us."""
+        poll = select.poll()
+        poll.register(pipe, select.POLLERR)  # the reader is gone
+        poll.poll()
+        os._exit(1)
 
     @staticmethod
     def _work(job: _Job, pipe: int) -> None:
@@ -218,7 +228,6 @@ class _Fork:
 class _Spawn:
     def __init__(self, job: _Job) -> None:
         import queue
-        import threading
 
         self._process = _spawn(job, stdout=subprocess.PIPE, bufsize=0)
         # Windows cannot wait on a pipe with a timeout.

@@ -54,7 +54,9 @@ class Authoring:
         if builtin.questions and builtin.questions[0].gradable:
             self._opener = builtin.questions[0]
             material = replace(material, asked=(*material.asked, self._opener.prompt))
-        self._writer = Child(job.model.write, material, seconds=job.seconds, listener=composer.hear)
+        self._writer = Child(
+            replace(job, material=material).write, seconds=job.seconds, listener=composer.hear
+        )
         return builtin.brief
 
     @property
@@ -88,12 +90,9 @@ class Authoring:
         return quiz
 
     def stop(self) -> None:
-        """End the model's work, keeping its questions if they are finished."""
-        if self._writer and (finished := self._writer.result_if_ready()):
-            self._keep(finished)
-        if self._head_start:
-            self._head_start.result_if_ready()
-        self._writer = self._head_start = None
+        """End whatever is still at work. A finished set has been kept already."""
+        for child in filter(None, (self._writer, self._head_start)):
+            child.stop()
 
     def _builtin(self) -> Quiz:
         early, self._head_start = self._head_start, None
@@ -113,21 +112,15 @@ class Authoring:
         return quiz
 
     def _written_for(self, job: preparing.Job) -> QuestionSet:
-        writer, self._writer = self._writer, None
-        if writer:
-            finished = writer.result()
-        elif preparing.join(self._workspace.history, job):
-            finished = preparing.follow(job, self._composer.hear).result()
-        elif kept := self._kept():
-            return kept
-        else:
-            finished = job.model.write(self._composer.material, self._composer.hear)
-        self._keep(finished)
+        history, listener = self._workspace.history, self._composer.hear
+        if self._writer:
+            return self._writer.result()
+        if preparing.join(history, job):
+            return preparing.follow(job, listener).result()
+        if not (finished := self._kept()):
+            finished = job.model.write(self._composer.material, listener)
+            written.keep(history, job.key, finished, job.now)
         return finished
-
-    def _keep(self, finished: QuestionSet) -> None:
-        assert self._job
-        written.keep(self._workspace.history, self._job.key, finished, self._workspace.clock())
 
     def _kept(self) -> QuestionSet | None:
         job = self._job

@@ -43,14 +43,21 @@ class Job:
     branch: str
     seconds: float
     history: tuple[str, str]  # its path, and the repository
+    now: float
 
     @classmethod
     def of(cls, workspace: Workspace, model: Model, check: Check) -> Job:
         settings, history = workspace.settings, workspace.history
         key, seconds = written.key_for(check.material, settings), settings.timeout + GRACE_SECONDS
-        return cls(
-            model, check.material, key, check.target.branch, seconds, (history.path, history.repository)
-        )
+        place = (history.path, history.repository)
+        return cls(model, check.material, key, check.target.branch, seconds, place, workspace.clock())
+
+    def write(self, listener: DraftListener) -> QuestionSet:
+        """For a child process. It keeps the result itself, as its parent may be left at a prompt."""
+        finished = self.model.write(self.material, listener)
+        with History(*self.history) as history:
+            written.keep(history, self.key, finished, self.now)
+        return finished
 
     @property
     def queue(self) -> str:
@@ -102,7 +109,7 @@ def _read_along(job: Job, listener: DraftListener) -> QuestionSet:
             if not is_locked:
                 break
             time.sleep(_POLL_SECONDS)
-    return job.model.write(job.material, listener)
+    return job.write(listener)
 
 
 def _write_in_turn(job: Job, ticket: str) -> None:
@@ -134,13 +141,11 @@ def _write(history: History, job: Job) -> None:
         report(draft=written.dump(draft))
 
     try:
-        finished = isolated(job.model.write, job.material, seconds=job.seconds, listener=share)
+        isolated(job.write, seconds=job.seconds, listener=share)
     except Failure as error:
         report(failure=str(error))
     else:
-        with history.transaction():
-            written.keep(history, job.key, finished, time.time())
-            _note(history, _WRITING)
+        _note(history, _WRITING)
 
 
 def _note(history: History, name: str, **fields: Any) -> None:

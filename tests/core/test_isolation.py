@@ -1,6 +1,8 @@
 import operator
 import os
 import select
+import subprocess
+import sys
 import time
 
 import pytest
@@ -92,3 +94,15 @@ def test_what_was_told_before_a_crash_is_heard():
 def test_telling_does_not_put_off_the_deadline():
     with pytest.raises(ChildFailed, match="no result within"):
         running("import time\nwhile True: tell(1); time.sleep(0.005)", [], seconds=0.3).result()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a spawned child shares its parent's signals")
+def test_a_child_ends_when_its_parent_is_killed():
+    read_end, write_end = os.pipe()
+    program = (
+        "import os, time; from knowledge_check.isolation import Child; "
+        "Child(time.sleep, 600, seconds=600); os.kill(os.getpid(), 9)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], pass_fds=[write_end]).returncode == -9
+    os.close(write_end)
+    assert select.select([read_end], [], [], 60)[0]
