@@ -1,0 +1,1 @@
+"""How long a person waits for a model's first question. `reply.json` is model-written."""
