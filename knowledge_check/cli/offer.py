@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping
 
 from knowledge_check.authors.model import destination, reach
 from knowledge_check.authors.model.reach import Option
@@ -27,14 +27,15 @@ def offer_model(settings: Settings) -> Iterator[str]:
         yield better_option(settings, env)
         return
     screen = Screen(sys.stderr, env)
-    ready = [option for option in reach.within_reach(env) if not option.obstacle]
-    while ready and (picked := _pick(screen, ready)):
+    usable = (option for option in reach.within_reach(env) if not option.obstacle)
+    if ready := dict(zip("123456789", usable, strict=False)):
+        _show(screen, ready)
+    while ready and (picked := ready.pop(_pressed(screen, ready), None)):
         try:
             yield what_leaves(choose(screen, picked.provider, picked.model, picked.base_url), env)
             return
         except Failure as error:
             screen.say(str(error), "red")
-            ready.remove(picked)
     yield what_leaves(settings, env)
     yield "A model writes better questions and grades your answers. `knowledge-check use` shows the choices."
 
@@ -44,21 +45,21 @@ def _is_attended() -> bool:
     return is_terminal and not isinstance(find_person(os.environ, hook=True), Absence)
 
 
-def _pick(screen: Screen, options: Sequence[Option]) -> Option | None:
+def _show(screen: Screen, options: Mapping[str, Option]) -> None:
     screen.heading("Who should write your questions?")
     screen.say(
         "A model writes better ones and grades your answers. It is sent each change, the code around it, "
         "its plan and your written answers, with secrets removed."
     )
     screen.show()
-    by_key = dict(zip("123456789", options, strict=False))
-    for key, option in by_key.items():
+    for key, option in options.items():
         title = f"{option.title}, with {option.model}" if option.model else option.title
-        screen.say(
-            f"{title}: code goes to {destination(option.settings, os.environ)}", label=f"{key}  ", indent=2
-        )
+        place = destination(option.settings, os.environ)
+        screen.say(f"{title}: code goes to {place}", label=f"{key}  ", indent=2)
     screen.show()
-    keys = "1" if len(by_key) == 1 else f"1-{len(by_key)}"
-    hint = f"Press {keys} to choose, or Enter to keep the built-in author, which sends nothing."
-    pressed = read_key(lambda: screen.say(hint, "bold"), PATIENCE)
-    return options[0] if pressed.lower() == "y" and len(options) == 1 else by_key.get(pressed)
+
+
+def _pressed(screen: Screen, keys: Collection[str]) -> str:
+    hint = f"Press {' or '.join(keys)} to choose, or Enter to keep the built-in author, which sends nothing."
+    key = read_key(lambda: screen.say(hint, "bold"), PATIENCE)
+    return next(iter(keys)) if key.lower() == "y" and len(keys) == 1 else key

@@ -143,10 +143,10 @@ def test_a_choice_that_fails_leaves_the_others_on_offer(sandbox):
     program(sandbox, "copilot")
     with LocalServer(READY) as server:
         session = sandbox.terminal("knowledge-check", "install", env={"OLLAMA_HOST": server.url})
-        session.expect("Press 1-2")
+        session.expect("Press 1 or 2")
         session.child.send("1")
-        assert "Could not use copilot" in session.expect("Press 1 ")
-        session.child.send("1")
+        assert "Could not use copilot" in session.expect("Press 2 ")
+        session.child.send("2")
         assert session.finish() == 0
     assert "provider: ollama" in own(sandbox)
 

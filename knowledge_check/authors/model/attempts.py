@@ -132,7 +132,7 @@ def _verdict(call: Call, refusal: Refused) -> AuthorError:
     remedy = f"; check {key}" if status == 401 and key else ""
     if status == 404 or status < 400:
         remedy = "; check `model` and `base_url`"
-    lasts = status in (401, 402, 403) or (status == 429 and (refusal.pause >= 60 or "quota" in refusal.text))
+    lasts = status in (401, 402, 403) or (status == 429 and (refusal.pause >= 300 or "quota" in refusal.text))
     kind = Unavailable if lasts else AuthorError
     return kind(f"{call.server} {summary} ({status}{refusal.route}{detail}){remedy}")
 
