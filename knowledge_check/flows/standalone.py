@@ -95,7 +95,8 @@ def _work(workspace: Workspace, scope: Scope, request: Request) -> Work:
     if request.outside:
         return replace(current_work(workspace, scope), plan=request.outside.path, spec="")
     if request.named:
-        return WorkFinder(scope.whole.after, workspace.settings).named(scope.target.branch, request.named)
+        finder = WorkFinder(scope.whole.after, workspace.settings, scope.whole.paths)
+        return finder.named(scope.target.branch, request.named)
     return current_work(workspace, scope)
 
 
