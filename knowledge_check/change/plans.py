@@ -10,8 +10,8 @@ from knowledge_check.text.front_matter import split_front_matter
 # "plan" is asked about; the rest is background.
 Role = Literal["plan", "background plan", "spec", "stack", "decision"]
 
-_STATUS_LINE = r"(?im)^[\s>*_-]*status[*_]*\s*:[\s*_\"']*(\w*)"
-_BOX = r"(?m)^(\s*(?:[-*+]|\d+[.)])\s+)\[([ xX>=~-])\]"
+_STATUS_LINE = r"(?im)^(?:[^\S\n]|[>*_-])*+status[*_]*\s*:[\s*_\"']*(\w*)"
+_BOX = r"(?m)^([^\S\n]*(?:[-*+]|\d+[.)])\s+)\[([ xX>=~-])\]"
 _FINISHED = ("done", "complete", "completed", "implemented", "shipped", "superseded", "abandoned")
 
 
@@ -39,15 +39,16 @@ def is_in_progress(text: str) -> bool:
 
 def passages(text: str) -> list[tuple[str, list[int]]]:
     """Each heading, item and paragraph with its rows from 0, the same however it is wrapped."""
-    found: list[tuple[str, list[int]]] = []
-    for row, line in enumerate(map(_substance, _one_line_status(text).split("\n"))):
-        follows = found and found[-1][1][-1] == row - 1 and not found[-1][0].startswith(("#", "|"))
-        if line and follows and not re.match(r"[-#|>]|\d+[.)] |[\w-]+: |\*\*", line):
-            words, rows = found.pop()
-            found.append((f"{words} {line}", [*rows, row]))
-        elif line:
-            found.append((line, [row]))
-    return found
+    found: list[tuple[list[str], list[int]]] = []
+    for row, line in enumerate(_one_line_status(text).split("\n")):
+        if not (line := line and _substance(line)):
+            continue
+        follows = found and found[-1][1][-1] == row - 1 and not found[-1][0][0].startswith(("#", "|"))
+        if not follows or re.match(r"[-#|>]|\d+[.)] |[\w-]+: |\*\*", line):
+            found.append(([], []))
+        found[-1][0].append(line)
+        found[-1][1].append(row)
+    return [(" ".join(lines), rows) for lines, rows in found]
 
 
 def _one_line_status(text: str) -> str:

@@ -124,8 +124,8 @@ def _stated_origin(repository: Repository, path: str) -> Origin:
         paths = read_log(text).in_scope
     except UsageError:
         text, paths = "", ()
-    named = re.search(r"(?m)^- \*\*Branch:\*\* `+ ?(\S+?) ?`+$", text)
-    branch = named[1] if named else repository.branch
+    named = re.search(r"(?m)^- \*\*Branch:\*\* (`++) ?(\S{1,500}?) ?\1$", text)
+    branch = named[2] if named else repository.branch
     return Origin(branch, _tip(repository, branch), paths)
 
 

@@ -14,7 +14,7 @@ from knowledge_check.learner.history import History
 from knowledge_check.text.escaping import one_line
 from knowledge_check.text.redaction import redact
 
-_ENTRY = r"[-*\s]*(\d{4}-\d\d-\d\d)\s*(?:—|\s(?:–|--?)\s)\s*(.+)"
+_ENTRY = r"(?s)[-*\s]*(\d{4}-\d\d-\d\d)\s*(?:—|\s(?:–|--?)\s)\s*(.+)"
 _DAY = 86400
 
 
@@ -80,7 +80,10 @@ def _apply(history: History, entry: Entry, files: Collection[str]) -> None:
     if entry.resolved:
         memory.resolve_miss(history, entry.concept, entry.at)
         return
-    names = [name.rstrip(".") for name in re.findall(r"[\w./-]+\.\w+", f"{entry.concept} {entry.detail}")]
+    names = [
+        name.rstrip(".")
+        for name in re.findall(r"(?<![\w./-])[\w./-]+\.\w+", f"{entry.concept} {entry.detail}")
+    ]
     paths = [path for path in files if any(f"/{path}".endswith(f"/{name}") for name in names)]
     memory.record_miss(history, entry.concept, entry.detail, paths, entry.at)
 

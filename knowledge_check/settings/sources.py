@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from knowledge_check.settings.schema import MODES, Settings, checked
 from knowledge_check.text.decoding import decode
 
 Root = str | os.PathLike[str] | None
+
+LONGEST_FILE = 1_000_000  # characters; every commit waits while it is read
 
 
 class Choice(NamedTuple):
@@ -42,6 +45,10 @@ def choices(root: Root, env: Mapping[str, str], flags: Mapping[str, Any] | None 
 
 def parse_settings(text: str, origin: str, *, personal: bool) -> dict[str, Any]:
     """The validated values of one YAML file."""
+    if len(text) > LONGEST_FILE:
+        raise UsageError(
+            f"{origin} has over {LONGEST_FILE:,} characters. Use wildcards to shorten its lists."
+        )
     values = _plain_lines(text)
     return checked(_yaml(text, origin) if values is None else values, origin, personal=personal)
 
@@ -59,11 +66,15 @@ def _plain_lines(text: str) -> dict[str, Any] | None:
 def _yaml(text: str, origin: str) -> dict[str, Any]:
     import yaml
 
+    from knowledge_check.text.yaml_limits import check_limits
+
+    text = text.replace("\xa0", " ").expandtabs(2)
     try:
+        check_limits(text, yaml.BaseLoader)
         # The base loader leaves `on`, `no` and `010` as they were written.
-        node = yaml.compose(text.replace("\xa0", " ").expandtabs(2), Loader=yaml.BaseLoader)
+        node = yaml.compose(text, Loader=yaml.BaseLoader)
         values = yaml.BaseLoader("").construct_document(node) if node else ""
-    except (yaml.YAMLError, RecursionError) as error:
+    except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or "it cannot be parsed"
@@ -72,8 +83,8 @@ def _yaml(text: str, origin: str) -> dict[str, Any]:
         return {}
     if not isinstance(values, dict):
         raise UsageError(f"{origin}: expected lines such as 'mode: on', with a space after the colon.")
-    names = [key.value for key, _ in node.value]
-    if repeated := next((name for name in values if names.count(name) > 1), None):
+    counts = Counter(key.value for key, _ in node.value)
+    if repeated := next((name for name in values if counts[name] > 1), None):
         raise UsageError(f"{origin}: '{repeated}' is set twice. Keep one.")
     return values
 

@@ -21,7 +21,7 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     fields = None if _PLAIN.fullmatch(block[1]) else _as_yaml(block[1])
     if isinstance(fields, dict):
         return {str(name).lower(): value for name, value in fields.items()}, text[block.end() :]
-    # Plain, or not YAML at all: people write `title: Fix: the cache`.
+    # Plain, past the limits, or not YAML at all: people write `title: Fix: the cache`.
     lines = _FIELD.findall(block[1])
     return {name.lower(): _value(value.strip(), items) for name, value, items in lines}, text[block.end() :]
 
@@ -29,16 +29,18 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
 def _as_yaml(block: str) -> Any:
     import yaml
 
-    # libyaml recurses in C, so deep nesting goes to the loader that raises instead.
-    shallow = sum(map(block.count, ("[", "{", "- - ", "? "))) < 200
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader) if shallow else yaml.BaseLoader
+    from knowledge_check.text.yaml_limits import check_limits
+
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
+        check_limits(block, loader)
         return yaml.load(block, Loader=loader)
-    except (yaml.YAMLError, RecursionError, ValueError):
+    except (yaml.YAMLError, ValueError):
         return None
 
 
 def _value(value: str, items: str) -> str | list[str]:
     if items and not value:
         return [item.lstrip()[1:].strip().strip("'\"") for item in items[:-1].split("\n")]
-    return [] if value == "[]" else value.strip("'\"")
+    is_empty = value == "[]" or re.fullmatch(r"\*[\w-]+", value)  # an alias is not followed
+    return [] if is_empty else value.strip("'\"")

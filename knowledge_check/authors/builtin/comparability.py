@@ -49,7 +49,7 @@ def _was_tested_elsewhere(subject: Subject, scene: Scene) -> bool:
         (before.rows[line - 1] for line in before.changed.intersection(before.body.lines)) if before else ()
     )
     callee = subject.origin.partition("(")[0]
-    return bool(callee) and any(re.search(rf"\bif\b.*{re.escape(callee)}\(", row) for row in removed)
+    return bool(callee) and any(re.match(rf"(?>.*?\bif\b).*{re.escape(callee)}\(", row) for row in removed)
 
 
 def _is_new_state(subject: Subject, scene: Scene) -> bool:

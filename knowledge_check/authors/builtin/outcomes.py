@@ -19,7 +19,7 @@ from knowledge_check.syntax.functions import last_name
 from knowledge_check.syntax.steps import Step, is_path, mentions
 
 _QUIETLY = "returns at once, with no error"
-_MAY_BE_AN_ERROR = r"(?i)err|fail|invalid|nil, [\w.]+\(.*\)`$"
+_MAY_BE_AN_ERROR = r"(?i)err|fail|invalid|nil, [\w.]+\(.{0,200}\)`$"
 
 
 class Outcome(NamedTuple):

@@ -22,7 +22,7 @@ MOST_FACTS = 3
 ESCAPES = "passes the error on to its caller"
 FIXED = {"break": "leaves the loop", "continue": "skips to the loop's next pass"}
 
-_MESSAGE = r"""(?:\b[fr]|\$)?(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)"""
+_MESSAGE = r"""(?:\b[fr]|\$)?(?<!\\)(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`)"""
 _GROUP = r"(?<=[\w>!\])])(?: (?=\{))?[(\[{]((?:[^()\[\]{}]|[(\[{][^()\[\]{}]*[)\]}])*)[)\]}]"
 _LOGS = (
     r"(?i)(^|[._:>])_?(log|logger|logging|console|tracing|warnings|slog|std(err|out))(\(\))?(\.|::|->)"
@@ -44,7 +44,7 @@ def brief(text: str, longest: int = LONGEST_CODE) -> str:
     text = re.sub(r"(?<=[(\[]) | (?=[)\]]|\.\w)|, ?(?=[)\]])", "", text).replace('("…")', "(…)")
     while len(text) > longest:
         groups = [group for group in re.finditer(_GROUP, text) if len(group[1]) > 1]
-        if not groups:
+        if not groups or len(groups) > longest:  # so many could never be made to fit
             return ""
         widest = max(groups, key=lambda group: len(group[1]))
         text = f"{text[: widest.start(1)]}…{text[widest.end(1) :]}"

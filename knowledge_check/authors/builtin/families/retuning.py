@@ -51,7 +51,8 @@ def retuning_questions(change: Change, added: str) -> Iterator[Candidate]:
             firsts.setdefault((item.was, item.now), item)
     for item in firsts.values():
         # Where the change itself defines the new name, it most likely holds the old value.
-        if item.was and item.now and re.search(rf"(?<![\w.]){re.escape(item.now)} *(:[^=\n]*)?=[^=]", added):
+        definition = rf"(?<![\w.]){re.escape(item.now)} *(:[^=\n]{{0,200}})?=[^=]"
+        if item.was and item.now and re.search(definition, added):
             continue
         value = 2.5 - min(change.size / 100, 1.5) - worth.of_sideshow(item.path)
         function = f"{item.path}:{item.symbol.rpartition('.')[2]}"

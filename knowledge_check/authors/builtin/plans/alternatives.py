@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from knowledge_check.authors.builtin.distractors import wrong_options
 from knowledge_check.authors.builtin.plans import phrases
-from knowledge_check.authors.builtin.plans.contrast import Item, pairs
+from knowledge_check.authors.builtin.plans.contrast import MOST_ITEMS, Item, pairs
 from knowledge_check.authors.builtin.plans.decisions import (
     Rejection,
     read_adoptions,
@@ -24,7 +24,7 @@ MOST_PAIRS = 6  # leaves room for the reasons, as variants
 
 
 def alternative_questions(plan: Plan, rng: random.Random) -> Iterator[Question]:
-    rejections = read_rejections(plan.root)
+    rejections = read_rejections(plan.root)[:MOST_ITEMS]
     yield from _which_won(plan, rng)
     if rejections:
         yield from _which_lost(plan, rejections, rng)

@@ -129,6 +129,6 @@ def _reason(node: Node) -> str:
 def _passed_over(node: Node) -> Iterator[Rejection]:
     """ "... chosen over a nightly batch: it would be a day late"."""
     if node.kind != "row" and "chosen over" in node.source:
-        for match in re.finditer(r"chosen over ([^:;.()]+)(?:: ([^()]+)\)|[.)])", node.text):
+        for match in re.finditer(r"chosen over ([^:;.()]{1,300})(?:: ([^()]{1,900})\)|[.)])", node.text):
             if not re.search(r"\b(over|and|or)\b", match[1]):
                 yield Rejection(Statement(match[1], node), match[2] or "")

@@ -12,18 +12,24 @@ from knowledge_check.text.front_matter import split_front_matter
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
     from markdown_it.tree import SyntaxTreeNode
 
 Kind = Literal["root", "heading", "paragraph", "item", "row", "cell"]
 
 LONGEST_BLOCK = 3000  # characters; nothing that long is quoted, and inline parsing is not linear
+LONGEST_NAME = 300
+MOST_TODOS = 200
+MOST_TOKENS = 60_000  # about 15,000 paragraphs, items and cells
 
 # Text that was pasted from a web page or a terminal.
 _ODD_SPACE = re.compile(r"[^\S\n\t ]")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\u200b\ufeff]")
 _BOX = re.compile(r"^\[[ xX>=~-]\]\s+")
 _BOLD_LEAD = re.compile(r"^[^\w*`\[]*(\*\*|__)(?P<label>.+?)\1(?P<rest>.*)$", re.DOTALL)
-_BOLD_TITLE = re.compile(r"(\[.\] )?\*\*[A-Z]\w* ?[\d.]+[a-z]?\s*[:.—–-].+\*\*( *[*_]?\(.*\)[*_]?)?")
+_BOLD_TITLE = re.compile(
+    r"(\[.\] )?\*\*[A-Z]\w{0,20} ?[\d.]{1,12}[a-z]?\s*[:.—–-].{1,300}\*\*( *[*_]?\(.{0,300}\)[*_]?)?"
+)
 _PLAIN_LEAD = re.compile(r"^(?P<label>[^:.]{2,60}):(?P<rest>\s.*|)$", re.DOTALL)
 _STARTS_A_FIELD = re.compile(
     r"\s*((\*\*|__)[^*_]{2,80}(:\2|\2\s*:)|[*_]?[A-Z][\w-]*( [\w-]+){0,2}:[*_]?(\s|$)|[•◦] )"
@@ -39,6 +45,7 @@ class Node:
     parent: Node | None = None
     number: str = ""  # of an item in a numbered list
     column: str = ""  # the header above a cell
+    place: int = 0  # among its parent's children
     children: list[Node] = field(default_factory=list)
 
     @cached_property
@@ -65,7 +72,9 @@ class Node:
     def name(self) -> str:
         """What this node is called as a section: lower case, without numbering or ornaments."""
         name = self.text if self.kind == "heading" else self.label or self.text[:60]
-        return re.sub(r"^[\W\d_]+|\s*\(.*\)\W*$|\W+$", "", name).lower()
+        name = re.sub(r"^[\W\d_]+", "", name[:LONGEST_NAME].lower())
+        words = re.sub(r"(?<!\W)\W+$", "", name)
+        return words.partition("(")[0].rstrip() if ")" in name[len(words) :] else words
 
     @property
     def ancestors(self) -> Iterator[Node]:
@@ -87,7 +96,7 @@ class Node:
 
     def add(self, kind: Kind, source: str, line: int, *, number: str = "", column: str = "") -> Node:
         inline = _BOX.sub("", source.strip()).replace("** **", " ")
-        node = Node(kind, inline, line, line + source.count("\n"), self, number, column)
+        node = Node(kind, inline, line, line + source.count("\n"), self, number, column, len(self.children))
         self.children.append(node)
         return node
 
@@ -148,13 +157,26 @@ def _parsers() -> tuple[MarkdownIt, MarkdownIt]:
     """One for blocks and one for inline text, which is parsed only where it is read."""
     from markdown_it import MarkdownIt
 
-    return MarkdownIt().enable("table").disable("inline"), MarkdownIt().enable("strikethrough")
+    blocks = MarkdownIt().enable("table").disable("inline")
+    blocks.block.ruler.before("table", "bounds", _bounds, {"alt": ["blockquote"]})
+    return blocks, MarkdownIt().enable("strikethrough")
+
+
+def _bounds(state: StateBlock, line: int, end: int, only_asking: bool) -> bool:
+    """A rule that keeps the parser linear. Quotes and tables ask it whether a line ends them.
+
+    Each quote would otherwise read on through every unmarked line, and short rows are padded with cells.
+    """
+    is_full = len(state.tokens) > MOST_TOKENS
+    if is_full and not only_asking:
+        state.line = end
+    return is_full or (only_asking and state.parentType == "blockquote")
 
 
 def _add_todos(root: Node, todos: object, text: str) -> None:
     """Cursor keeps its steps in the front matter. They are numbered here, as any other plan's are."""
     todos = [todo for todo in todos if isinstance(todo, dict)] if isinstance(todos, list) else []
-    for number, todo in enumerate(todos, 1):
+    for number, todo in enumerate(todos[:MOST_TODOS], 1):
         content = " ".join(str(todo.get("content", "")).split())
         if content and (start := text.find(content[:30])) >= 0:
             root.add("item", f"Todo {number}: {content}", text.count("\n", 0, start) + 1)

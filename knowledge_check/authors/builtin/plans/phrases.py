@@ -54,7 +54,7 @@ _SENTENCE_END = r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!etc)[.!?](?=\s+[^a-z]|$)"
 
 def split(text: str, pattern: str) -> list[str]:
     """Split at the pattern, but never inside code, quotation marks or brackets."""
-    masked = re.sub(r"`[^`]*`|\"[^\"]*\"|“[^”]*”|\([^()]*\)", lambda match: "X" * len(match[0]), text)
+    masked = re.sub(r"`[^`]*`|\"[^\"]*\"|“[^“”]*”|\([^()]*\)", lambda match: "X" * len(match[0]), text)
     cuts = [0, *(end for match in re.finditer(pattern, masked) for end in match.span()), len(text)]
     return [text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
@@ -68,7 +68,9 @@ def first_sentence(text: str) -> str:
 
 
 def without_asides(text: str) -> str:
-    return re.sub(r"(`[^`]*`)|(?:^|\s+)\((?:[^()]|\([^()]*\))*\)", lambda match: match[1] or "", text).strip()
+    return re.sub(
+        r"(`[^`]*`)|(?:^|(?<!\s)\s+)\((?:[^()]|\([^()]*\))*\)", lambda match: match[1] or "", text
+    ).strip()
 
 
 def headline(text: str) -> str:

@@ -22,7 +22,7 @@ _KIND = (
     r"(plan|design|proposal|tasks|spec(ification)?|requirements)( document)?"
 )
 _PREFIX = rf"({_KIND}|change|adr[- ]?\d*|\d+|(feat|fix|refactor|chore)(\(.*?\))?)"
-_NOT_A_TITLE = rf"(?i)^{_PREFIX}(\s*[:.—–]|\s+-)\s+|[\s:—–-]*\b{_KIND}$"
+_NOT_A_TITLE = rf"(?i)^{_PREFIX}(\s*[:.—–]|\s+-)\s+|[\s:—–-]{{0,9}}\b{_KIND}$"
 
 
 @dataclass(frozen=True)
@@ -108,9 +108,9 @@ class Plan:
 
 
 def plans_of(material: Material, *roles: str) -> list[Plan]:
-    change = material.change
+    change, paths = material.change, set(material.change.paths)
     return [
-        Plan(document, change.changed_lines(document.path) if document.path in change.paths else None)
+        Plan(document, change.changed_lines(document.path) if document.path in paths else None)
         for document in material.documents
         if document.role in roles
     ]

@@ -17,7 +17,7 @@ MOST_RISKS = 30
 _FAILURES = r"failure modes|error (handling|scenarios|cases)|edge cases"
 _SECTION = rf"(.{{0,30}} )?(risks?|pitfalls|{_FAILURES})\b.{{0,30}}"
 _REMEDY = r"(mitigations?( strateg(y|ies)| plan)?|fallbacks?|countermeasures?|contingency|response|handling)"
-_INLINE_REMEDY = r"(?i)\W\s*\b(?:mitigations?:|mitigated? (?:by|with|through)\b|fallback:)"
+_INLINE_REMEDY = r"(?i)\W\s?\b(?:mitigations?:|mitigated? (?:by|with|through)\b|fallback:)"
 _NO_MEASURE = (
     r"(?i)\b(accept\w*|known limitation|intentional|desired|documented|mitigat\w+|see|none|same as)\b"
 )
@@ -125,10 +125,10 @@ def _labelled(node: Node) -> tuple[Statement, Statement] | None:
     """A `Mitigation:` field, under its risk or straight after it."""
     if node.kind == "cell" or not node.parent or not re.fullmatch(_REMEDY, node.name):
         return None
-    earlier = node.parent.children[: node.parent.children.index(node)]
+    earlier = node.parent.children[max(node.place - 3, 0) : node.place]
     if earlier and re.fullmatch(_REMEDY, earlier[-1].name):
         return None
-    stated = [other for other in earlier[-3:] if re.match(_RISK_TAG, other.text)]
+    stated = [other for other in earlier if re.match(_RISK_TAG, other.text)]
     risk = stated[-1] if stated else node.parent
     if not stated and re.fullmatch(_SECTION, risk.name) and not re.match(_RISK_TAG, risk.text):
         return None

@@ -15,7 +15,7 @@ from knowledge_check.authors.builtin.plans.steps import Step, read_steps
 from knowledge_check.quiz.question import Question
 
 _OUT = (
-    r"(explicit(ly)? )?(non[- ]?goals?|out[- ]of[- ]scope|not in scope|outside th.*|not included|excluded"
+    r"(?s)(explicit(ly)? )?(non[- ]?goals?|out[- ]of[- ]scope|not in scope|outside th.*|not included|excluded"
     r"|exclusions|((what )?we(['’]re| are) )?not (doing|building)|won['’]t do"
     r"|what this .* not (do|cover|include)"
     r"|future (work|enhancements|improvements)|deferred( (for|to) (later|follow|separate|future).*)?)"
@@ -26,7 +26,7 @@ _IN = (
     r"|what we(['’]re| are) (building|doing)"
 )
 _REQUIRED = r"(?:\S+\d:? )?(?i:(?:the )?system) (?:MUST|SHALL) (.+)"
-_HEDGE = r"(?i)[(\[][^()]*\b(not|optional|separate|later|future|deferred|stretch|if)\b"
+_HEDGE = r"(?i)[(\[][^()\[]*\b(not|optional|separate|later|future|deferred|stretch|if)\b"
 _TURNING = r"(?i)\b(but|however|still|does|will)\b"  # a lead-in to a list of another kind
 _MIXED = r"scope( boundaries| (and|&) .*)?|boundaries"  # only what is negated there is out
 _NEGATION = r"(?i)^(no|(?:(?:we|this(?: \w+)?) )?(?:do not|does not|don['’]t|will not|won['’]t|not)) "

@@ -10,7 +10,7 @@ from knowledge_check.authors.builtin.plans.outline import Node
 
 _PREFIX = r"(?i:step|task|unit|phase|milestone|stage|slice|todo|PR)\s*#?|(?:U|T|S|M|P|WP|TASK)-?"
 _HEAD = re.compile(
-    rf"[^\w`]*(?P<prefix>{_PREFIX})?\d{{1,4}}(?:\.\d{{1,3}})*[a-z]?\b[\s.:)\]—–-]*(?P<title>.*)"
+    rf"(?s)[^\w`]*(?P<prefix>{_PREFIX})?\d{{1,4}}(?:\.\d{{1,3}})*[a-z]?\b[\s.:)\]—–-]*(?P<title>.*)"
 )
 _LIST_OF_STEPS = r"(implementation )?(steps|tasks|plan)|implementation"
 

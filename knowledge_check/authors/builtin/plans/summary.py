@@ -16,7 +16,7 @@ _SIGNIFICANT = (
     r"(.* )?(architecture|approach|solution|design)",
     r"what changes|(proposed )?changes",
 )
-_ROUTINE = r".*\b(references?|sources|verification|files|context|research|tests?|testing|contents)\b.*"
+_ROUTINE = r"(?s).*\b(references?|sources|verification|files|context|research|tests?|testing|contents)\b.*"
 
 
 def brief(plans: list[Plan]) -> str:

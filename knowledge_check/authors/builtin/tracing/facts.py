@@ -16,7 +16,7 @@ _YES_OR_NO = (
     r"|instanceof"
     r"|\.(starts?_?[wW]ith|ends?_?[wW]ith|includes|contains|test|some|every|exists)\(|^(any|all|callable)\("
 )
-_SIZE = r"(?i)(len|length|size|count)(\(.*\))?$"
+_SIZE = r"(?i)(len|length|size|count)(\(.{0,200}\))?$"
 
 
 class Unknown(Exception):

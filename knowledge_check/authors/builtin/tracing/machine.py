@@ -237,7 +237,7 @@ class Trace:
             )
             if catches and self._holds(handler.parts[1]):
                 return handler
-            plain = all(re.fullmatch(r"([\w.:]+[.:])?[A-Z]\w*[a-z]\w*", name) for name in types)
+            plain = all(re.fullmatch(r"([\w.:]+[.:])?[A-Z][^\Wa-z]*[a-z]\w*", name) for name in types)
             if not catches and (types & self._flow.catch_all or not (is_named or (is_stray and plain))):
                 raise Unknown  # it may be a subtype
         return None

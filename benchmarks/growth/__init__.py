@@ -1,0 +1,1 @@
+"""How the time to read repository text grows with its length."""
