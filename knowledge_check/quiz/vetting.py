@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from knowledge_check.quiz.evidence import Sources, is_real, locate
+from knowledge_check.quiz.evidence import Sources, hidden_values, is_real, locate
 from knowledge_check.quiz.giveaways import giveaway, states_key
 from knowledge_check.quiz.question import EXPLAIN, LETTERS, Question
 from knowledge_check.quiz.wording import CODE_SPAN, likeness, prose, words
-from knowledge_check.text.redaction import redact
+from knowledge_check.text.redaction import REDACTED, redact
 
 LONGEST_SHORT_ANSWER = 8  # words
 
@@ -48,9 +48,11 @@ def vet(questions: Iterable[Question], sources: Sources, rng: random.Random) -> 
 
 def vet_question(question: Question, sources: Sources, rng: random.Random) -> Question:
     """Raises Unfit."""
-    question = _redacted(_unlabelled(question))
+    question = _redacted(_unlabelled(question), sources)
     if not question.prompt or not question.explanation:
         raise Unfit("it needs a prompt and an explanation")
+    if any(text.strip("`'\"") == REDACTED for text in (*question.options, *question.accept)):
+        raise Unfit("an answer is a secret, which is hidden; ask what the code does with it")
     {"choice": _check_choice, "short": _check_short, "open": _check_open}[question.type](question)
     return shuffled(_located(question, sources), rng)
 
@@ -108,15 +110,27 @@ def _unlabelled(question: Question) -> Question:
     return replace(question, options=tuple(option.split(None, 1)[-1] for option in question.options))
 
 
-def _redacted(question: Question) -> Question:
+def _redacted(question: Question, sources: Sources) -> Question:
+    """An author that read the real file may repeat a secret from its evidence, with no name beside it."""
+    found = [(item, locate(item, sources)) for item in question.evidence]
+    secrets = [
+        value for item, shown in found if shown for value in hidden_values(item.quote, shown.quote) or ()
+    ]
+
+    def clean(text: str) -> str:
+        for secret in secrets:
+            text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", REDACTED, text)
+        return redact(text)
+
     return replace(
         question,
-        concept=redact(question.concept),
-        prompt=redact(question.prompt),
-        explanation=redact(question.explanation),
-        options=tuple(map(redact, question.options)),
-        accept=tuple(map(redact, question.accept)),
-        concepts=tuple(map(redact, question.concepts)),
+        topic=clean(question.topic),
+        concept=clean(question.concept),
+        prompt=clean(question.prompt),
+        explanation=clean(question.explanation),
+        options=tuple(map(clean, question.options)),
+        accept=tuple(map(clean, question.accept)),
+        concepts=tuple(map(clean, question.concepts)),
     )
 
 
@@ -126,9 +140,8 @@ def _located(question: Question, sources: Sources) -> Question:
     evidence = []
     for item in question.evidence:
         if not (found := locate(item, sources)):
-            raise Unfit(
-                f"its evidence is not a quotation from {item.path or 'a file'}: {redact(item.quote)[:60]!r}"
-            )
+            quote = redact(item.quote, item.path)[:60]
+            raise Unfit(f"its evidence is not a quotation from {item.path or 'a file'}: {quote!r}")
         evidence.append(found)
     excerpt = question.excerpt if question.excerpt and is_real(question.excerpt, sources) else None
     return replace(question, evidence=tuple(evidence), excerpt=excerpt)
