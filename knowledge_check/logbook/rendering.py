@@ -76,7 +76,7 @@ def _front_matter(log: Log) -> dict[str, Any]:
         "feature": one_line(log.work.feature) or None,
         "plan": one_line(log.work.plan) or None,
         "quiz": log.quiz_id,
-        "author": log.author or None,
+        "author": one_line(log.author) or None,
         "answered": log.answered,
         "fingerprint": log.fingerprint or None,
         "topics": _distinct(grade.question.topic for grade in grades),
