@@ -5,14 +5,17 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from knowledge_check.change import fingerprint
+from knowledge_check.change import fingerprint, released
 from knowledge_check.change.fingerprint import Comparison
+from knowledge_check.change.generated import has_generated_header
 from knowledge_check.change.git import Repository
-from knowledge_check.change.kinds import has_generated_header
+from knowledge_check.change.kinds import may_be_ours
+from knowledge_check.change.renames import Swap
 from knowledge_check.change.snapshot import LARGEST_FILE, blob_sizes, read_blobs
 from knowledge_check.isolation import ChildFailed, isolated
 from knowledge_check.syntax.languages import grammar_for
 from knowledge_check.text.decoding import decode
+from knowledge_check.text.notebooks import is_notebook, script_of
 
 COMPARED_BYTES = 1_200_000  # per change: new bytes, plus a sixth of both versions for parsing them
 DEEPEST_INDENT = 400  # columns; Python's parser dies at about 510 levels
@@ -25,10 +28,12 @@ class Pair(NamedTuple):
     new_blob: str
     is_plan: bool
     included: bool  # the settings say that it counts, whatever its header claims
+    elsewhere: tuple[Swap, ...] = ()  # what other files renamed
+    undo: tuple[Swap, ...] = ()  # renames that the marks should leave out
 
     @property
     def key(self) -> str:
-        name = self.path.rpartition("/")[2].rpartition(".")[2]
+        name = self.path if may_be_ours(self.path) else self.path.rpartition("/")[2].rpartition(".")[2]
         return ":".join(map(str, (fingerprint.VERSION, name, *self[1:])))
 
 
@@ -64,6 +69,8 @@ def _blobs(pairs: Sequence[Pair]) -> list[str]:
 def _past_limits(pairs: Sequence[Pair], sizes: Mapping[str, int]) -> set[Pair]:
     def cost(pair: Pair) -> int:
         old, new = sizes[pair.old_blob], sizes[pair.new_blob]
+        if is_notebook(pair.path):  # mostly outputs
+            return (old + new) // 40
         return abs(new - old) + (old + new) // 6 if grammar_for(pair.path) else (old + new) // 4
 
     oversized, spent = set(), 0
@@ -112,10 +119,33 @@ def _compare(pair: Pair, old_bytes: bytes, new_bytes: bytes, parse: bool) -> Com
     # Adding the header to a written file does not make it generated.
     if not pair.included and all(has_generated_header(text) for text in (old, new) if text):
         return Comparison(mechanical="generated")
+    if may_be_ours(pair.path) and not pair.included:
+        from knowledge_check.change.own_files import compare_own
+
+        if own := compare_own(pair.path, old, new):
+            return own
+    return (
+        _compare_notebooks(pair, old, new, parse)
+        if is_notebook(pair.path)
+        else _compare_texts(pair, old, new, parse)
+    )
+
+
+def _compare_texts(pair: Pair, old: str, new: str, parse: bool) -> Comparison:
     grammar = grammar_for(pair.path)
     if grammar and parse and not is_too_deep(old) and not is_too_deep(new):
-        return fingerprint.compare_code(grammar, old, new)
-    return fingerprint.compare_lines(pair.path, old, new)
+        return fingerprint.compare_code(grammar, old, new, pair.elsewhere, pair.undo)
+    return fingerprint.compare_text(pair.path, old, new)
+
+
+def _compare_notebooks(pair: Pair, old: str, new: str, parse: bool) -> Comparison:
+    old_script, new_script = script_of(old) or "", script_of(new)
+    if new_script is None:
+        return fingerprint.whole_file(pair.old_blob, pair.new_blob, 0)
+    if old_script == new_script:
+        return Comparison(mechanical="notebook outputs or text")
+    first = released.notebook_edits(old, new, old_script, new_script)
+    return _compare_texts(pair, old_script, new_script, parse)._replace(released=first)
 
 
 def is_too_deep(text: str) -> bool:

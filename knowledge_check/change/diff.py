@@ -31,8 +31,8 @@ class Hunk(NamedTuple):
     added: range
 
 
-def read_entries(repository: Repository, before: str, after: str) -> list[Entry]:
-    return _entries(repository.run(*_DIFF_TREE, *_STEADY, before, after, "--"))
+def read_entries(repository: Repository, before: str, after: str, paths: Sequence[str] = ()) -> list[Entry]:
+    return _entries(repository.run(*_DIFF_TREE, *_STEADY, before, after, "--", *paths))
 
 
 def read_hunks(

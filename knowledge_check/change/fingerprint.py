@@ -2,75 +2,60 @@
 
 from __future__ import annotations
 
-import bisect
-import hashlib
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from knowledge_check.change import plans
+from knowledge_check.change import plans, released
+from knowledge_check.change.edits import Edit, digest, edits_between
+from knowledge_check.change.lines import line_edits
+from knowledge_check.change.renames import Rename, Respelling, Swap, renaming
 from knowledge_check.syntax.languages import Grammar
-from knowledge_check.syntax.statements import Statement, Version, differing_statements
-from knowledge_check.text.decoding import split_lines
+from knowledge_check.syntax.statement import Statement, line_statements
+from knowledge_check.syntax.statements import differing_statements
 
-VERSION = 1
+VERSION = 2
 
-_LINE_COMMENTS = {
-    "#": ".yaml .yml .toml .sh .bash .zsh .cfg .ini .tf .r .pl .ex .exs .gitignore dockerfile makefile",
-    "--": ".sql .lua .hs",
-    "//": ".kt .kts .swift .cpp .cc .hpp .php .scala .dart .proto .scss .jsonc .zig .gradle",
-}
+FORMATTING = "formatting or comments"
+RENAMED = "names changed"
 
-
-class Edit(NamedTuple):
-    """One statement that was added (+), removed (-) or moved past another (~)."""
-
-    mark: str  # the sign, then a digest of the tokens, nesting and symbol; no path and no line
-    symbol: str
-    lines: tuple[int, ...]  # in the old version if removed, else in the new
-    defines: bool = False
-
-    @property
-    def removed(self) -> bool:
-        return self.mark[0] == "-"
+_JSON = (".json", ".jsonc", ".webmanifest", ".babelrc", ".eslintrc", ".prettierrc")
+_YAML = (".yaml", ".yml")
+_STYLES = (".css", ".scss", ".less")
 
 
 class Comparison(NamedTuple):
     edits: tuple[Edit, ...] = ()
     mechanical: str = ""  # why there are no edits
-    renames: tuple[str, ...] = ()  # "old>new", if swapping these names is all that the edits do
-    declared_renames: tuple[str, ...] = ()  # those whose name is introduced in this file
+    renames: tuple[Rename, ...] = ()  # whether these count depends on the other files too
+    variables: tuple[Swap, ...] = ()
+    followed: tuple[str, ...] = ()  # the old names of renamed definitions whose use here changed with them
+    released: tuple[Edit, ...] | None = None  # the edits under fingerprint 1, where those differ
 
 
-def compare_code(grammar: Grammar, old: str, new: str) -> Comparison:
+def compare_code(
+    grammar: Grammar, old: str, new: str, elsewhere: Sequence[Swap] = (), undo: Sequence[Swap] = ()
+) -> Comparison:
+    """`elsewhere` is what other files renamed. With `undo`, marks come out as before those renames."""
     before, after = differing_statements(grammar, old, new)
-    edits = _edits(before.statements, after.statements, old, new)
-    if not edits:
-        return Comparison(mechanical="formatting or comments")
-    renames = _renames(before, after, old, new)
-    # A variable's new name concerns nobody else, unless a member, key or keyword changes with it.
-    shared = {name for name in renames if name not in before.variables or _is_also_a_member(name, old)}
-    if renames and not shared:
-        return Comparison(mechanical="names changed")
-    pairs = {name: f"{name.decode()}>{renames[name].decode()}" for name in sorted(shared)}
-    declared = tuple(pair for name, pair in pairs.items() if name in before.definitions)
-    return Comparison(edits, renames=tuple(pairs.values()), declared_renames=declared)
+    found = renaming(before, after, grammar.name, elsewhere)
+    sides = [found.before, after.statements]
+    if grammar.carrier:
+        sides = [_carried(grammar.carrier, *side) for side in zip(sides, (old, new), strict=True)]
+    edits = edits_between(sides[0], sides[1], old, new, Respelling.undoing(undo) if undo else None)
+    reason = "" if edits else RENAMED if found.before != before.statements else FORMATTING
+    first = line_edits("", old, new) if grammar.carrier else released.code_edits(before, after, old, new)
+    return Comparison(edits, reason, *found[1:], None if first == edits else first)
 
 
-def compare_lines(path: str, old: str, new: str) -> Comparison:
-    """For files with no grammar: exact lines, less blank ones and whole-line comments."""
-    name = path.lower()
-    comment = next(
-        (start for start, ends in _LINE_COMMENTS.items() if name.endswith(tuple(ends.split()))), None
-    )
-
-    def substance(line: str) -> str:
-        is_comment = comment and line.lstrip().startswith(comment) and not line.startswith("#!")
-        return "" if is_comment else line.rstrip()
-
-    edits = () if name.endswith(".json") and _same_json(old, new) else _line_edits(old, new, substance)
-    return Comparison(edits, "" if edits else "formatting or comments")
+def compare_text(path: str, old: str, new: str) -> Comparison:
+    """For files with no grammar. Data and styles are read by entry, and the rest line by line."""
+    lines, read = line_edits(path, old, new), _reader(path.lower())
+    before, after = (read(old), read(new)) if read else (None, None)
+    if before is None or after is None:
+        return Comparison(lines, "" if lines else FORMATTING)
+    edits = edits_between(before, after, old, new)
+    return Comparison(edits, "" if edits else FORMATTING, released=lines)
 
 
 def compare_plans(old: str, new: str) -> Comparison:
@@ -84,149 +69,33 @@ def compare_plans(old: str, new: str) -> Comparison:
         [Statement("", "", [words.encode()], rows) for words, rows in plans.passages(text)]
         for text in (old, new)
     )
-    edits = _edits(before, after, old, new)
+    edits = edits_between(before, after, old, new)
     return Comparison(edits, "" if edits else "plan progress")
 
 
 def whole_file(old_blob: str, new_blob: str, size: int) -> Comparison:
     """Past the size limits a file is one edit: still due, but any change brings it back."""
-    mark = ("+" if new_blob else "-") + _digest(f"{old_blob}>{new_blob}".encode())
+    mark = ("+" if new_blob else "-") + digest(f"{old_blob}>{new_blob}".encode())
     return Comparison((Edit(mark, "", tuple(range(1, min(size // 40, 200) + 2))),))
 
 
-def _line_edits(old: str, new: str, substance: Callable[[str], str]) -> tuple[Edit, ...]:
-    before, after = (
-        [
-            Statement("", "", [line.encode(errors="replace")], [row])
-            for row, line in enumerate(map(substance, split_lines(text)))
-            if line
-        ]
-        for text in (old, new)
+def _reader(name: str) -> Callable[[str], list[Statement] | None] | None:
+    if not name.endswith((*_JSON, *_YAML, *_STYLES)):
+        return None
+    from knowledge_check.syntax import data, styles
+
+    if name.endswith(_STYLES):
+        return styles.style_statements
+    return data.json_statements if name.endswith(_JSON) else data.yaml_statements
+
+
+def _carried(carrier: str, code: list[Statement], text: str) -> list[Statement]:
+    """The code, with the styles and the markup or shell lines that stand around it."""
+    from knowledge_check.syntax import embedded, styles
+
+    parts = embedded.split(carrier, text)
+    is_indented = carrier == "notebook" or re.search(
+        r"<pre\b|<textarea\b|lang=.(?:pug|sass|styl)", parts.rest
     )
-    return _edits(before, after, old, new)
-
-
-def _edits(before: list[Statement], after: list[Statement], old: str, new: str) -> tuple[Edit, ...]:
-    old_digests, new_digests = (list(map(_statement_digest, side)) for side in (before, after))
-    removed, added = _surplus(old_digests, new_digests), _surplus(new_digests, old_digests)
-    moved = _moved(after, old_digests, new_digests)
-    old_lines, new_lines = old.split("\n"), new.split("\n")
-    old_texts = {old_lines[row].strip() for index in removed for row in before[index].rows}
-    new_texts = {new_lines[row].strip() for index in added for row in after[index].rows}
-
-    def edit(mark: str, statement: Statement, lines: list[str], other_side: set[str]) -> Edit:
-        # One new entry in a long literal is one changed line, not the whole literal.
-        rows = [row for row in statement.rows if lines[row].strip() not in other_side] or statement.rows[:1]
-        return Edit(mark, statement.symbol, tuple(dict.fromkeys(row + 1 for row in rows)), statement.defines)
-
-    return (
-        *(edit("+" + new_digests[index], after[index], new_lines, old_texts) for index in added),
-        *(edit("~" + new_digests[index], after[index], new_lines, set()) for index in moved),
-        *(edit("-" + old_digests[index], before[index], old_lines, new_texts) for index in removed),
-    )
-
-
-def _surplus(digests: list[str], others: list[str]) -> list[int]:
-    """Positions that `others` has no match for. Among twins, those with new neighbours are the new ones."""
-    extra = Counter(digests) - Counter(others)
-    if not others:
-        return list(range(len(digests)))
-    pairs = set(zip(["", *others], [*others, ""], strict=True))
-    padded = ["", *digests, ""]
-
-    def familiarity(index: int) -> int:
-        previous, digest, following = padded[index : index + 3]
-        return 2 * ((previous, digest) in pairs) + ((digest, following) in pairs)
-
-    chosen = []
-    for index in sorted((index for index, digest in enumerate(digests) if digest in extra), key=familiarity):
-        extra[digests[index]] -= 1
-        if extra[digests[index]] >= 0:
-            chosen.append(index)
-    return sorted(chosen)
-
-
-def _moved(after: list[Statement], old_digests: list[str], new_digests: list[str]) -> list[int]:
-    """Statements that swapped places within a symbol: counting alone would call that no change."""
-    old_counts, new_counts = Counter(old_digests), Counter(new_digests)
-    same_statements = old_counts == new_counts
-    old_places: dict[str, list[int]] = defaultdict(list)
-    for place, digest in reversed(list(enumerate(old_digests))):
-        old_places[digest].append(place)
-    by_symbol: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    for index, (statement, digest) in enumerate(zip(after, new_digests, strict=True)):
-        # Twins can be paired by position only where nothing else changed.
-        pairable = old_counts[digest] == new_counts[digest] and (new_counts[digest] == 1 or same_statements)
-        if statement.ordered and not statement.defines and pairable:
-            by_symbol[statement.symbol].append((old_places[digest].pop(), index))
-    return sorted(index for pairs in by_symbol.values() for index in _out_of_order(pairs))
-
-
-def _out_of_order(pairs: list[tuple[int, int]]) -> set[int]:
-    """The second items that fall outside the longest run with rising first items."""
-    tails: list[int] = []
-    lengths = []
-    for place, _ in pairs:
-        length = bisect.bisect_left(tails, place)
-        tails[length : length + 1] = [place]
-        lengths.append(length)
-    outside, wanted = set(), len(tails) - 1
-    for (_, index), length in zip(reversed(pairs), reversed(lengths), strict=True):
-        if length == wanted:
-            wanted -= 1
-        else:
-            outside.add(index)
-    return outside
-
-
-def _renames(before: Version, after: Version, old: str, new: str) -> dict[bytes, bytes]:
-    """Names swapped throughout, one for one, where that is the only difference."""
-    old_tokens, new_tokens = (
-        [token for item in side.statements for token in (*item.tokens, item.nesting.encode())]
-        for side in (before, after)
-    )
-    if len(old_tokens) != len(new_tokens):
-        return {}
-    swaps = {pair for pair in zip(old_tokens, new_tokens, strict=True) if pair[0] != pair[1]}
-    renames = dict(swaps)
-    if not len(swaps) == len(renames) == len(set(renames.values())) <= 20:
-        return {}
-    for name, other in swaps:
-        if not all(
-            re.fullmatch(rb"[A-Za-z_]\w*", word) and not word.startswith(b"__") for word in (name, other)
-        ):
-            return {}
-        if name in new_tokens or other in old_tokens or _is_used(name, new) or _is_used(other, old):
-            return {}
-    return renames
-
-
-def _is_also_a_member(name: bytes, text: str) -> bool:
-    word = name.decode()
-    return bool(re.search(rf"(?:\.|->|::){word}\b|[(,]\s*{word}=|\{{[^{{}}();]*\b{word}\s*[,:}}]", text))
-
-
-def _is_used(name: bytes, text: str) -> bool:
-    """Also sees the definitions that were skipped as unchanged."""
-    return bool(re.search(rf"\b{name.decode()}[(.\[]", text))
-
-
-def _statement_digest(statement: Statement) -> str:
-    tokens = statement.tokens
-    if not statement.ordered:  # an import: the names that it lists may come in any order
-        start = next((tokens.index(word) for word in (b"{", b"import") if word in tokens), len(tokens))
-        tokens = tokens[:start] + sorted(tokens[start:])
-    return _digest(b"\0".join([f"{statement.symbol}\0{statement.nesting}".encode(), *tokens]))
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=8, person=b"fingerprint %d" % VERSION).hexdigest()
-
-
-def _same_json(old: str, new: str) -> bool:
-    import json
-
-    try:
-        return json.dumps(json.loads(old)) == json.dumps(json.loads(new))
-    except (ValueError, RecursionError):
-        return False
+    rest = line_statements(map(str.rstrip if is_indented else str.strip, parts.rest.split("\n")), "around")
+    return sorted([*code, *styles.style_statements(parts.styles), *rest], key=lambda item: item.rows[0])

@@ -21,6 +21,13 @@ class Commit(NamedTuple):
     name: str
     email: str
     subject: str
+    written: int = 0  # the author's date, which amending and rebasing keep
+    committer: tuple[str, str] = ("", "")  # name and email
+    body: str = ""
+
+    @property
+    def authorship(self) -> tuple[str, int]:
+        return self.email, self.written
 
 
 def is_coding_agent(name: str, email: str = "") -> bool:
@@ -29,11 +36,17 @@ def is_coding_agent(name: str, email: str = "") -> bool:
 
 def commits(repository: Repository, *revisions: str) -> list[Commit]:
     """Newest first, merges left out. `revisions` are as for `git log`."""
-    fields = "--format=%H%x1f%P%x1f%aN%x1f%aE%x1f%s%x1f"
+    fields = "--format=%H%x1f%P%x1f%aN%x1f%aE%x1f%at%x1f%cN%x1f%cE%x1f%s%x1f%b"
     log = repository.text(
         "log", "-z", "--no-merges", "--topo-order", "--encoding=UTF-8", fields, *revisions, "--"
     )
-    return [Commit(*record.split("\x1f")[:5]) for record in log.split("\0") if record]
+    return [_commit(*record.split("\x1f", 8)) for record in log.split("\0") if record]
+
+
+def _commit(*fields: str) -> Commit:
+    id_, parent, name, email, written, committer, committer_email, subject, body = (*fields, "")[:9]
+    date = int(written) if written.isdecimal() else 0
+    return Commit(id_, parent, name, email, subject, date, (committer, committer_email), body)
 
 
 class Person:
@@ -49,5 +62,11 @@ class Person:
 
     def wrote(self, commit: Commit) -> bool:
         """With no identity set, nothing can be put down to a teammate."""
-        is_me = not self._known_as or bool({commit.name.casefold(), commit.email.casefold()} & self._known_as)
+        is_me = not self._known_as or self._is_called(commit.name, commit.email)
         return is_me or is_coding_agent(commit.name, commit.email)
+
+    def committed(self, commit: Commit) -> bool:
+        return self._is_called(*commit.committer) or is_coding_agent(*commit.committer)
+
+    def _is_called(self, *names: str) -> bool:
+        return not self._known_as.isdisjoint(name.casefold() for name in names)

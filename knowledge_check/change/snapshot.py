@@ -8,6 +8,7 @@ from functools import cached_property
 
 from knowledge_check.change.git import GitError, Repository, readable
 from knowledge_check.text.decoding import decode
+from knowledge_check.text.notebooks import is_notebook, script_of
 from knowledge_check.text.redaction import is_secret_file, redact
 
 LARGEST_FILE = 8_000_000  # bytes
@@ -33,7 +34,7 @@ class Snapshot:
         contents = read_blobs(self.repository, blobs.values())
         for path in wanted:
             data = contents.get(blobs.get(path, ""))
-            text = decode(data) if data is not None and len(data) <= LARGEST_FILE else None
+            text = text_of(path, data) if data is not None and len(data) <= LARGEST_FILE else None
             self._texts[path] = text and redact(text, path)
         return {path: text for path in paths if (text := self._texts.get(path)) is not None}
 
@@ -89,6 +90,12 @@ class Snapshot:
         listing = readable(self.repository.run("ls-tree", "-rz", "--full-tree", self.tree, "--", *paths))
         entries = (entry.partition("\t") for entry in listing.split("\0") if entry.startswith("100"))
         return {path: about.rpartition(" ")[2] for about, _, path in entries}
+
+
+def text_of(path: str, data: bytes) -> str | None:
+    """None for a binary. A notebook is its code: outputs hold data, and are never read."""
+    text = decode(data)
+    return script_of(text) if text and is_notebook(path) else text
 
 
 def read_blobs(repository: Repository, ids: Iterable[str]) -> dict[str, bytes]:

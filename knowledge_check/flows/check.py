@@ -13,7 +13,7 @@ from knowledge_check.change.work import Work, WorkFinder
 from knowledge_check.flows.material import gather, plan_paths
 from knowledge_check.flows.scope import Scope, Target
 from knowledge_check.flows.workspace import Workspace
-from knowledge_check.learner import memory, questions, settled
+from knowledge_check.learner import failures, memory, questions
 from knowledge_check.logbook.log import Checkpoint
 
 
@@ -60,4 +60,4 @@ def current_work(workspace: Workspace, scope: Scope) -> Work:
 
 
 def failed_before(workspace: Workspace, check: Check) -> bool:
-    return settled.has_failed(workspace.history, check.material.change.marks)
+    return failures.any_among(workspace.history, check.material.change.every_mark)

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from knowledge_check.errors import Failure
 from knowledge_check.flows.check import Check, failed_before
 from knowledge_check.flows.remember import remember_grades
+from knowledge_check.flows.settling import settle
 from knowledge_check.flows.waiting_logs import note_origin
 from knowledge_check.flows.workspace import Workspace
-from knowledge_check.learner import checks, memory, questions, settled
+from knowledge_check.learner import checks, failures, memory, questions
 from knowledge_check.logbook.log import Answered, Log
 from knowledge_check.logbook.writing import write_log
 from knowledge_check.quiz.question import Question
@@ -34,7 +35,7 @@ def reveal(workspace: Workspace, check: Check, shown: Sequence[Question], sheet:
     with workspace.history.transaction():
         questions.record_asked(workspace.history, shown, workspace.clock())
         if not check.repeat and (sheet.result == "gaps-detected" or sheet.disputed):
-            settled.record_failure(workspace.history, check.material.change.marks)
+            failures.record(workspace.history, check.material.change.marks)
 
 
 def finish(workspace: Workspace, check: Check, quiz: Quiz, sheet: Sheet, answered: Answered) -> Outcome:
@@ -49,7 +50,7 @@ def finish(workspace: Workspace, check: Check, quiz: Quiz, sheet: Sheet, answere
     path, problems = file_log(workspace, log)
     with history.transaction():
         if is_settled:
-            settled.settle(history, check.whole.marks)
+            settle(workspace, check.whole, check.target.branch, check.target.tip)
             checks.start_rest(history, workspace.clock())
         remember_grades(workspace, sheet.grades, check.material.change.after.tree)
         if sheet.result != "ungraded":

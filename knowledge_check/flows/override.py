@@ -8,9 +8,10 @@ from knowledge_check.flows.blocked import blocked_target
 from knowledge_check.flows.check import due_check
 from knowledge_check.flows.finish import Outcome, file_log, new_log
 from knowledge_check.flows.scope import head_target, read_scope
+from knowledge_check.flows.settling import settle
 from knowledge_check.flows.standalone import Request, find_scope
 from knowledge_check.flows.workspace import Workspace
-from knowledge_check.learner import memory, settled
+from knowledge_check.learner import memory
 
 
 def override(workspace: Workspace, reason: str) -> Outcome:
@@ -25,7 +26,7 @@ def override(workspace: Workspace, reason: str) -> Outcome:
     paths = dict.fromkeys(path for scope in scopes for path in scope.unsettled.paths)
     path, problems = file_log(workspace, replace(log, reason=reason, in_scope=tuple(paths)))
     with workspace.history.transaction():
-        for scope in scopes:
-            settled.settle(workspace.history, scope.whole.marks)
+        for scope in reversed(scopes):  # the working tree is the one to remember
+            settle(workspace, scope.whole, scope.target.branch, scope.target.tip)
         memory.end_batch(workspace.history, flawless=False)
     return Outcome(path, settled=True, blocked=False, notices=problems)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from knowledge_check.change import incoming
 from knowledge_check.change.branches import Branches
 from knowledge_check.change.change import Change, Marks
-from knowledge_check.change.reading import read_change
+from knowledge_check.flows.settling import reader_of, without_settled
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import settled
-from knowledge_check.learner.comparisons import StoredComparisons
 
 _ROOT = "root"  # the anchor of a branch that had no commit yet
 
@@ -50,32 +50,25 @@ def head_target(workspace: Workspace, after: str) -> Target:
 
 
 def read_scope(workspace: Workspace, target: Target) -> Scope:
-    whole = _read(workspace, target.before, target.after)
-    unsettled = without_settled(workspace, whole)
-    if unsettled.files and target.own_work_only and (theirs := _others_work(workspace, target)):
-        unsettled = unsettled.without(theirs, "someone else's work")
+    whole = reader_of(workspace).between(target.before, target.after)
+    unsettled = without_settled(workspace, whole, target.branch)
+    if unsettled.files and target.own_work_only:
+        unsettled = _own_work(workspace, target, unsettled)
     return Scope(target, whole, unsettled)
 
 
-def without_settled(workspace: Workspace, change: Change) -> Change:
-    known = settled.settled_marks(workspace.history, change.marks)
-    return change.without(known) if known else change
+def _own_work(workspace: Workspace, target: Target, change: Change) -> Change:
+    repository, reader = workspace.repository, reader_of(workspace)
 
+    def marks_of(spans: Iterable[incoming.Span]) -> Marks:
+        return sum((reader.between(*span).marks for span in spans), Counter())
 
-def _others_work(workspace: Workspace, target: Target) -> Marks:
-    repository = workspace.repository
-    spans = incoming.by_teammates(repository, target.before, target.tip)
+    history = incoming.own_commits(repository, target.before, target.tip)
+    theirs = incoming.by_teammates(repository, target.before, history, marks_of)
     if target.tip and target.after != target.tip:
-        spans += incoming.arriving(repository, target.before, target.tip)
-    marks: Marks = Counter()
-    for span in spans:
-        marks.update(_read(workspace, *span).marks)
-    return marks
-
-
-def _read(workspace: Workspace, before: str, after: str) -> Change:
-    cache = StoredComparisons(workspace.history)
-    return read_change(workspace.repository, before, after, workspace.settings, cache)
+        theirs += incoming.arriving(repository, target.before, target.tip, marks_of)
+    undone = marks_of(incoming.reverts(repository, target.before, history))
+    return change.without(theirs, "someone else's work").without(undone, incoming.REVERT)
 
 
 def _last_wholly_settled(workspace: Workspace, branch: str, tip: str) -> str:

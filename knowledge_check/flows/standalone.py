@@ -15,7 +15,8 @@ from knowledge_check.flows.blocked import blocked_target
 from knowledge_check.flows.check import Check, current_work, due_check
 from knowledge_check.flows.commit import tree_unless_conflicted
 from knowledge_check.flows.material import plan_paths
-from knowledge_check.flows.scope import Scope, Target, head_target, read_scope, without_settled
+from knowledge_check.flows.scope import Scope, Target, head_target, read_scope
+from knowledge_check.flows.settling import without_settled
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.quiz.not_quizzed import NotQuizzed
 

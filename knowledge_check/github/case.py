@@ -5,9 +5,11 @@ from __future__ import annotations
 import datetime
 import random
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 from knowledge_check.authors.port import Material, Model
+from knowledge_check.change import incoming
 from knowledge_check.change.change import Change
 from knowledge_check.flows.material import gather
 from knowledge_check.github.client import Pull
@@ -56,9 +58,25 @@ class Case:
         self.ledger.calls += 1
         return self.model
 
+    @cached_property
+    def due(self) -> Change:
+        """The diff, less what only reverts commits of the base branch."""
+        repository, before, left = self.clone.repository, self.whole.before.tree, self.whole
+        for span in incoming.reverts(
+            repository, before, incoming.own_commits(repository, before, self.pull.head)
+        ):
+            left = left.without(self.clone.change(*span, self.settings).marks, incoming.REVERT)
+        return left
+
+    def is_unchanged_since(self, round_: Round) -> bool:
+        return self._has_commits_of(round_) or self.whole.has_digest(round_.fingerprint)
+
+    def _has_commits_of(self, round_: Round) -> bool:
+        return (round_.before, round_.head) == (self.whole.before.tree, self.whole.after.tree)
+
     def change_of(self, round_: Round) -> Change | None:
         """The whole diff as it was for that round, if it can still be had."""
-        if (round_.before, round_.head) == (self.whole.before.tree, self.whole.after.tree):
+        if self._has_commits_of(round_):
             return self.whole
         return self.clone.earlier_change(round_.before, round_.head, self.settings)
 

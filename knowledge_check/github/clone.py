@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 
 from knowledge_check.change.change import Change
 from knowledge_check.change.git import GitError, Repository
-from knowledge_check.change.reading import read_change
+from knowledge_check.change.reading import Reader
 from knowledge_check.change.snapshot import Snapshot, read_blobs
 from knowledge_check.errors import UsageError
 from knowledge_check.settings.schema import Settings
@@ -55,7 +55,10 @@ class Clone:
             for side in ((old_mode, old), (new_mode, new))
         )
         self._fetch_blobs([blob for mode, blob in sides if mode.startswith(("10", "12"))])
-        return read_change(self.repository, before, after, settings, attributes_from=self.base)
+        return self.reader(settings).between(before, after)
+
+    def reader(self, settings: Settings) -> Reader:
+        return Reader(self.repository, settings, attributes_from=self.base, before_search=self.fetch_files)
 
     def earlier_change(self, before: str, after: str, settings: Settings) -> Change | None:
         """None if a force-push has taken the commits away for good."""

@@ -6,8 +6,10 @@ from collections import Counter
 from dataclasses import replace
 
 from knowledge_check.authors.port import Material
+from knowledge_check.change import carrying
 from knowledge_check.change.change import Change, Marks
 from knowledge_check.change.people import commits
+from knowledge_check.change.reading import Reader
 from knowledge_check.change.work import Work, WorkFinder
 from knowledge_check.flows.compose import compose
 from knowledge_check.flows.material import gather, plan_paths
@@ -38,15 +40,22 @@ def unsettled_lines(case: Case) -> tuple[Change, list[Verdict]]:
     settling = [verdict for verdict in reversed(case.ledger.verdicts()) if case.settles(verdict)]
     for index, verdict in enumerate(settling):
         # A rebase leaves the fingerprint alone, so this needs no commit that a force-push took away.
-        if verdict.entry and verdict.entry.round.fingerprint == case.whole.digest:
+        if verdict.entry and case.is_unchanged_since(verdict.entry.round):
             return case.whole.without(case.whole.marks), settling[index:]
     credit: Marks = Counter()
-    left = case.whole
+    left, reader = case.due, case.clone.reader(case.settings)
     for verdict in settling[:MOST_CARRIED]:
         if left.files and verdict.entry and (earlier := case.change_of(verdict.entry.round)):
             credit |= earlier.marks
-            left = case.whole.without(credit)
+            if (left := case.due.without(credit)).files:
+                credit |= carrying.from_later_bases(reader, earlier, verdict.entry.round.head)
+                left = _through_renames(reader, case, earlier, credit)
     return left, settling
+
+
+def _through_renames(reader: Reader, case: Case, earlier: Change, credit: Marks) -> Change:
+    left, checked = case.due.without(credit), earlier.after.tree
+    return carrying.through_renames(reader, case.whole, left, checked, earlier.paths, lambda _: credit)
 
 
 def still_applies(case: Case, round_: Round, unsettled: Change) -> bool:
@@ -56,7 +65,7 @@ def still_applies(case: Case, round_: Round, unsettled: Change) -> bool:
     has_new_model = case.model and not case.why_no_model and not case.ledger.calls
     if has_new_model and round_.is_self_check and not round_.is_gradable:
         return False
-    if round_.fingerprint == case.whole.digest:
+    if case.is_unchanged_since(round_):
         return True
     evidence = [item for question in round_.asked.values() for item in question.evidence]
     changed = [item for item in evidence if item.path in round_.in_scope] or evidence
@@ -85,7 +94,7 @@ def new_round(case: Case, unsettled: Change) -> Round | None:
         work=work,
         checkpoint="plan" if material.stage == "plan" else "pr",
         in_scope=unsettled.paths,
-        lenient=not case.is_strict and unsettled.marks != case.whole.marks,
+        lenient=not case.is_strict and unsettled.marks != case.due.marks,
         impasse=impasse,
     )
     fell_back = case.ledger.calls > calls and round_.is_self_check
@@ -157,7 +166,7 @@ def _write(case: Case, material: Material) -> tuple[Quiz, Impasse]:
     if any(question.gradable for question in quiz.questions):
         return quiz, ""
     # A second explanation that nobody can grade would get no further than the first.
-    explained = case.is_strict and any(round_.fingerprint == case.whole.digest for round_ in answered)
+    explained = case.is_strict and any(map(case.is_unchanged_since, answered))
     if quiz.questions and not failures and not explained:
         return quiz, ""
     return replace(quiz, questions=(), spares=()), "exhausted" if failures else "ungradable"

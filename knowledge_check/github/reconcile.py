@@ -30,8 +30,8 @@ def reconcile(case: Case) -> Standing:
 def _exemption(case: Case) -> Standing | None:
     if case.roles.is_exempt:
         return standing.skipped(f"opened by a bot, {case.pull.author.login}")
-    if not case.whole.files:
-        reasons = ", ".join(dict.fromkeys(item.reason for item in case.whole.not_quizzed))
+    if not case.due.files:
+        reasons = ", ".join(dict.fromkeys(item.reason for item in case.due.not_quizzed))
         return standing.skipped(
             f"only mechanical changes ({reasons})" if reasons else "no change but for logs"
         )
@@ -59,7 +59,7 @@ def _check(case: Case) -> tuple[Standing, Entry | None]:
         if round_.impasse and needs_no_waiver:
             conclude(case, abridged(round_), "unasked", None)
             return _settled(case, ledger.verdicts()[::-1]), None
-        entry = issue(case, round_, is_follow_up=unsettled.marks != case.whole.marks)
+        entry = issue(case, round_, is_follow_up=unsettled.marks != case.due.marks)
     failures = ledger.failures()
     failed = ledger.verdicts()[-1].entry if failures else None
     score = failed.round.sheet.score if failed and failed.round.sheet else None
@@ -94,7 +94,7 @@ def _local_pass(case: Case) -> Standing | None:
             and case.settings.pass_mark <= int(score) <= 100
         )
         counts = fields.get("answered") != "relay" or case.settings.relay
-        if passed and counts and fields.get("fingerprint") == whole.digest:
+        if passed and counts and whole.has_digest(str(fields.get("fingerprint"))):
             return Standing(
                 "success", f"Passed locally with {score}%, taken on trust from its log.", "pass", int(score)
             )

@@ -28,7 +28,7 @@ def conclude(case: Case, round_: Round, event: Event, cause: Comment | None, onl
     )
     marker, visible = _comment(case, round_, cause, only, _outlook(case, round_, event, settled=settled))
     shown = standing.ended(round_, result, case.settings, settled=settled)
-    if settled and round_.head == case.pull.head and round_.fingerprint != case.whole.digest:
+    if settled and round_.head == case.pull.head and not case.is_unchanged_since(round_):
         # The base has changed under this commit, so the result does not speak for all of it.
         shown = shown._replace(strict_state="pending")
     tags = tuple(tag(grade.question) for grade in round_.sheet.grades) if round_.sheet else ()

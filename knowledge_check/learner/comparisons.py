@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection, Mapping
+from typing import Any
 
-from knowledge_check.change.fingerprint import Comparison, Edit
+from knowledge_check.change.edits import Edit
+from knowledge_check.change.fingerprint import Comparison
+from knowledge_check.change.renames import Rename, Swap
 from knowledge_check.learner.history import History
 
 KEPT = 5000
@@ -27,6 +30,16 @@ class StoredComparisons:
 
 
 def _comparison(text: str) -> Comparison:
-    edits, mechanical, renames, declared = json.loads(text)
-    read = tuple(Edit(mark, symbol, tuple(lines), defines) for mark, symbol, lines, defines in edits)
-    return Comparison(read, mechanical, tuple(renames), tuple(declared))
+    edits, mechanical, renames, variables, followed, released = json.loads(text)
+    return Comparison(
+        _edits(edits),
+        mechanical,
+        tuple(Rename(Swap(*swap), reach, _edits(headers)) for swap, reach, headers in renames),
+        tuple(Swap(*swap) for swap in variables),
+        tuple(followed),
+        None if released is None else _edits(released),
+    )
+
+
+def _edits(stored: list[Any]) -> tuple[Edit, ...]:
+    return tuple(Edit(mark, symbol, tuple(lines), defines) for mark, symbol, lines, defines in stored)

@@ -4,12 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from knowledge_check import __version__
 from knowledge_check.learner.history import History
 from knowledge_check.settings.schema import Settings
 
 MarkCounts = Mapping[tuple[str, str], int]
+
+
+class LastChecked(NamedTuple):
+    tree: str
+    paths: tuple[str, ...]
 
 
 def settled_marks(history: History, wanted: MarkCounts) -> Counter[tuple[str, str]]:
@@ -19,22 +25,22 @@ def settled_marks(history: History, wanted: MarkCounts) -> Counter[tuple[str, st
 
 
 def settle(history: History, marks: MarkCounts) -> None:
-    with history.transaction():
-        history.write_many(
-            "INSERT INTO settled VALUES (?, ?, ?, ?) "
-            "ON CONFLICT (repository, mark, path) DO UPDATE SET count = max(count, excluded.count)",
-            ((history.repository, mark, path, count) for (mark, path), count in marks.items()),
-        )
-        history.write_many("DELETE FROM failed WHERE repository = ? AND mark = ?", _rows(history, marks))
+    history.write_many(
+        "INSERT INTO settled VALUES (?, ?, ?, ?) "
+        "ON CONFLICT (repository, mark, path) DO UPDATE SET count = max(count, excluded.count)",
+        ((history.repository, mark, path, count) for (mark, path), count in marks.items()),
+    )
 
 
-def record_failure(history: History, marks: MarkCounts) -> None:
-    history.write_many("INSERT OR IGNORE INTO failed VALUES (?, ?)", _rows(history, marks))
+def remember_checked(history: History, branch: str, last: LastChecked) -> None:
+    for name in (f"checked 1 {branch}", "checked 1"):
+        history.set_state(name, "\n".join((last.tree, *last.paths)))
 
 
-def has_failed(history: History, marks: MarkCounts) -> bool:
-    sql = "SELECT 1 FROM failed WHERE repository = ? AND mark IN"
-    return bool(history.rows_among(sql, {mark for mark, _ in marks}, history.repository))
+def last_checked(history: History, branch: str) -> LastChecked | None:
+    """On this branch; for one with no check yet, on any, as it may have been cut from there."""
+    tree, *paths = (history.state(f"checked 1 {branch}") or history.state("checked 1")).split("\n")
+    return LastChecked(tree, tuple(paths)) if tree else None
 
 
 def settled_trees(history: History, trees: Iterable[str], settings: Settings) -> set[str]:
@@ -51,7 +57,3 @@ def settle_tree(history: History, tree: str, settings: Settings) -> None:
 def _rules(settings: Settings) -> str:
     """What decides which of a tree's lines count."""
     return repr((__version__, settings.base, settings.ignore, settings.include, settings.plans))
-
-
-def _rows(history: History, marks: MarkCounts) -> list[tuple[str, str]]:
-    return [(history.repository, mark) for mark, _ in marks]

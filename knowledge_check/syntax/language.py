@@ -18,12 +18,16 @@ class Outline(NamedTuple):
 
     blocks: frozenset[str]  # each named child is a statement
     symbols: frozenset[str]  # named definitions
-    imports: frozenset[str]  # their order, and the order within them, is a formatter's business
+    imports: frozenset[str]  # see imports.py
     closures: frozenset[str] = frozenset()  # named by what they are assigned to
     optional_parentheses: frozenset[str] = frozenset()
     either_quote: bool = False
     docstrings: bool = False
     bare_keys: bool = False  # `{"a": 1}` is `{a: 1}`
+    annotation: str = ""  # a type, whose shape depends on whether it stands in parentheses
+    loose: frozenset[str] = frozenset()  # prefix and suffix operators whose precedence the grammar gets wrong
+    decorators_run: bool = False  # in the order of the definitions that they stand on
+    visibility_lines: bool = False  # `private` applies to the methods below it
 
 
 class Flow(NamedTuple):

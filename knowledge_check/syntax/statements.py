@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from knowledge_check.syntax import literals
+from knowledge_check.syntax import definitions, imports, literals
 from knowledge_check.syntax.language import Outline
 from knowledge_check.syntax.languages import Grammar
+from knowledge_check.syntax.statement import Order, Statement
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _OPEN, _CLOSE = b"\x01", b"\x02"  # around each inner node, so that the tokens keep the tree's shape
+# Likewise, where the grammar gives one expression different shapes. Only fingerprint 1 keeps these.
+_LOOSE_OPEN, _LOOSE_CLOSE = b"\x03", b"\x04"
+_AS_RELEASED = {_LOOSE_OPEN: _OPEN, _LOOSE_CLOSE: _CLOSE}
 _SEPARATORS = frozenset({",", ";", "\n", "line_continuation", "empty_statement"})
 _MEANINGFUL_SEPARATORS = frozenset({"token_tree", "array_pattern", "array_expression", "for_statement"})
 _GROUPING = frozenset(
@@ -28,32 +32,31 @@ _LITERAL = re.compile(
     r"^(?!concatenated).*(?:string|char_literal|character_literal|heredoc_body|regex|format_spec)"
 )
 _DIRECTIVES = (b"//go:", b"#!")
+# Comments that the language or its usual tools act on.
+_PRAGMA = (
+    rb"#\W*(?:frozen_string_literal|(?:en)?coding):|// ?\+build |//export |/// *<reference "
+    rb"|/[/*]+\s*@(?:jsx|jest-environment|vitest-environment)"
+)
+_VISIBILITIES = (b"public", b"protected", b"private", b"module_function")
 _DECLARING = re.compile(
     r"declarator|param|^(?:assignment|let_declaration|for_statement|short_var_declaration)$"
 )
 _FUNCTION_BODY = re.compile(r"(?:function|method|constructor|func_literal)[^/]*(?:/(?!class)[^/]*)*$")
 
 
-class Statement(NamedTuple):
+class Definition(NamedTuple):
+    node: Node
     symbol: str
     nesting: str
-    tokens: list[bytes]
-    rows: list[int]  # where its own tokens are, from 0; nested statements have their own
-    defines: bool = False
-    ordered: bool = True
-    start: int = 0  # in bytes
+    visibility: bytes = b""  # where a line such as `private` sets it for all that follow
 
 
 class Version(NamedTuple):
     statements: list[Statement]
-    definitions: set[bytes]  # names that only their callers depend on: top-level or private ones
-    variables: set[bytes]  # names declared inside a function
-
-
-class _Definition(NamedTuple):
-    node: Node
-    symbol: str
-    nesting: str
+    released: list[Statement]  # the same code as fingerprint 1 divided it
+    differing: list[Definition]  # the file itself comes first
+    unchanged: list[Definition]  # these were not read
+    variables: dict[str, set[bytes]]  # the names declared inside each function
 
 
 class _Cut(NamedTuple):
@@ -72,11 +75,9 @@ def differing_statements(grammar: Grammar, old: str, new: str) -> tuple[Version,
     """Both versions' statements, less the definitions that are the same to the letter."""
     outline: Outline = grammar.tables().OUTLINE
     readers = (_Reader(outline), _Reader(outline))
-    pending = [[_Definition(grammar.parse(text).root_node, "", "")] for text in (old, new)]
+    pending = [[Definition(grammar.parse(text).root_node, "", "")] for text in (old, new)]
     while any(pending):
-        old_keys, new_keys = (
-            [(item.symbol, item.nesting, item.node.text) for item in side] for side in pending
-        )
+        old_keys, new_keys = ([(item.node.text, *item[1:]) for item in side] for side in pending)
         for side, keys in enumerate((old_keys, new_keys)):
             same = Counter(old_keys) & Counter(new_keys)
             inner = []
@@ -84,6 +85,8 @@ def differing_statements(grammar: Grammar, old: str, new: str) -> tuple[Version,
                 same[key] -= 1
                 if same[key] < 0:
                     inner += readers[side].read(definition)
+                else:
+                    readers[side].unchanged.append(definition)
             pending[side] = inner
     return readers[0].version(), readers[1].version()
 
@@ -93,20 +96,51 @@ class _Reader:
         self._outline = outline
         self._statements: list[Statement] = []
         self._cuts: dict[int, list[_Cut]] = {}  # by the id of the statement
-        self._definitions: set[bytes] = set()
-        self._variables: set[bytes] = set()
+        self._imports: dict[int, Node] = {}  # by where they start
+        self._visibilities: dict[int, bytes] = {}  # likewise
+        self._remarks: list[Statement] = []  # what fingerprint 1 did not see
+        self._differing: list[Definition] = []
+        self._variables: dict[str, set[bytes]] = defaultdict(set)
         self._roles: dict[str, str] = {}
+        self.unchanged: list[Definition] = []
 
     def version(self) -> Version:
         arms = (
             arm for item in self._statements for arm in _arms(item, self._cuts.get(id(item), [])) if arm.rows
         )
-        return Version(sorted(arms, key=lambda arm: arm.start), self._definitions, self._variables)
+        read = sorted(arms, key=lambda arm: arm.start)
+        statements = sorted([*self._remarks, *self._refined(read)], key=lambda item: item.start)
+        released = [
+            item._replace(tokens=[_AS_RELEASED.get(token, token) for token in item.tokens])
+            if _is_loose(item)
+            else item
+            for item in read
+        ]
+        return Version(
+            imports.without_repeats(statements), released, self._differing, self.unchanged, self._variables
+        )
 
-    def read(self, definition: _Definition) -> list[_Definition]:
+    def _refined(self, statements: list[Statement]) -> Iterator[Statement]:
+        end_of_import = 0
+        for item in statements:
+            if item.start < end_of_import:
+                continue
+            if _is_loose(item):
+                item = item._replace(tokens=[token for token in item.tokens if token not in _AS_RELEASED])
+            if node := self._imports.get(item.start):
+                end_of_import = node.end_byte
+                yield from imports.bindings(node, item)
+            elif item.defines and (visibility := self._visibilities.get(item.start)):
+                yield item._replace(tokens=[visibility, *item.tokens])
+            else:
+                yield item
+
+    def read(self, definition: Definition) -> list[Definition]:
         """Read one definition and return those nested in it. No recursion: trees can be very deep."""
-        inner: list[_Definition] = []
-        root, symbol, nesting = definition
+        self._differing.append(definition)
+        inner: list[Definition] = []
+        root, symbol, nesting, _ = definition
+        annotation = call = 0  # where the last type annotation ends, and the last call inside one
         header = Statement(symbol, nesting, [], [], defines=bool(symbol), start=root.start_byte)
         self._statements.append(header)
         stack: list[_Step] = [(root, header, "")]
@@ -127,19 +161,42 @@ class _Reader:
             elif not children:
                 self._add_leaf(node, kind, role, statement, parent)
             elif role == "symbol" and node is not root and (name := self._name(node, parent)):
-                inner.append(_Definition(node, f"{symbol}.{name}" if symbol else name, statement.nesting))
-                if (not symbol or name[0] in "_#") and not name.lower().startswith("test"):
-                    self._definitions.add(name.encode())
+                visibility = self._visibilities.get(node.start_byte, b"")
+                inner.append(
+                    Definition(node, f"{symbol}.{name}" if symbol else name, statement.nesting, visibility)
+                )
+                self._mark_place(node, name, statement)
                 if statement.rows and not statement.defines:  # `export`, `const f =`
                     statement.tokens.append(name.encode())
             elif kind == "union_type" and len(children) == 2:  # a leading `|`
                 stack.append((children[1], statement, kind))
             else:
+                if kind == self._outline.annotation:
+                    annotation = max(annotation, node.end_byte)
+                elif annotation and kind == "call":
+                    call = max(call, node.end_byte)
+                is_loose = (
+                    kind in self._outline.loose
+                    or call <= node.start_byte < annotation
+                    or (kind == "tuple_pattern" and len(children) == 3)  # `for (a) in b`
+                )
                 if kind not in _GROUPING:
-                    statement.tokens.append(_OPEN)
-                    stack.append((_CLOSE, statement, ""))
+                    statement.tokens.append(_LOOSE_OPEN if is_loose else _OPEN)
+                    stack.append((_LOOSE_CLOSE if is_loose else _CLOSE, statement, ""))
                 stack += [(child, statement, kind) for child in reversed(children)]
         return inner
+
+    def _mark_place(self, node: Node, name: str, holder: Statement) -> None:
+        """Definitions may move, but decorators run in order: the first route that matches wins."""
+        if self._outline.decorators_run and (decorators := definitions.registrations(node)):
+            words = [re.sub(rb"[\s'\",]", b"", decorator.text or b"") for decorator in decorators]
+            self._remark(holder, [*words, name.encode()], node, "only")
+
+    def _remark(self, beside: Statement, tokens: list[bytes], node: Node, order: Order) -> None:
+        row, start = node.start_point[0], node.start_byte
+        self._remarks.append(
+            Statement(beside.symbol, beside.nesting, tokens, [row], order=order, start=start)
+        )
 
     def _is_dropped(self, node: Node, role: str, parent: str) -> bool:
         if role == "separator":
@@ -159,17 +216,24 @@ class _Reader:
             nesting += "/else"
         self._cuts.setdefault(id(owner), []).append(_Cut(len(owner.tokens), len(owner.rows), block.end_byte))
         steps: list[_Step] = []
-        for position, child in enumerate(children):
+        visibility = b"public"
+        for child in children:
             kind = child.type
             if not child.is_named:
                 if kind not in ("{", "}", "(", ")", "then", "do", "end"):
                     steps.append((child, owner, ""))
             elif not (self._outline.docstrings and _is_docstring(child)):
-                tokens = [_applied_to(children[position:])] if kind in _ATTRIBUTES else []
-                ordered = kind not in self._outline.imports
-                statement = Statement(
-                    owner.symbol, nesting, tokens, [], ordered=ordered, start=child.start_byte
-                )
+                tokens = [_applied_to(child)] if kind in _ATTRIBUTES else []
+                statement = Statement(owner.symbol, nesting, tokens, [], start=child.start_byte)
+                if kind in self._outline.imports:
+                    statement = statement._replace(order="free")
+                    self._imports[child.start_byte] = child
+                elif "comment" in kind and re.match(_PRAGMA, child.text or b""):
+                    self._remark(statement, (child.text or b"").split(), child, "free")
+                elif self._outline.visibility_lines and kind == "identifier" and child.text in _VISIBILITIES:
+                    visibility = child.text or b""
+                elif self._outline.visibility_lines and kind == "method":
+                    self._visibilities[child.start_byte] = visibility
                 self._statements.append(statement)
                 steps.append((child, statement, ""))
         return steps
@@ -194,7 +258,7 @@ class _Reader:
         elif role == "directive":
             text = b"".join(text.split())
         elif role == "name" and _DECLARING.search(parent) and _is_variable(node, statement):
-            self._variables.add(text)
+            self._variables[statement.symbol].add(text)
         if text:
             statement.tokens.append(text)
             _add_rows(statement, first, last)
@@ -238,16 +302,21 @@ def _arms(statement: Statement, cuts: list[_Cut]) -> Iterator[Statement]:
     if not cuts:
         yield statement
         return
+    closers = (_CLOSE, _LOOSE_CLOSE)
     ends = [*cuts, _Cut(len(statement.tokens), len(statement.rows), 0)]
     for begin, end in zip([_Cut(0, 0, statement.start), *cuts], ends, strict=True):
         tokens, rows = statement.tokens[begin.tokens : end.tokens], statement.rows[begin.rows : end.rows]
-        while tokens and _CLOSE in (tokens[0], tokens[-1]):
-            tokens.pop(0 if tokens[0] == _CLOSE else -1)
-        if set(tokens) - {_OPEN, _CLOSE, b")"}:
+        while tokens and (tokens[0] in closers or tokens[-1] in closers):
+            tokens.pop(0 if tokens[0] in closers else -1)
+        if set(tokens) - {_OPEN, _LOOSE_OPEN, *closers, b")"}:
             defines = statement.defines and not begin.tokens
             yield statement._replace(
                 tokens=tokens, rows=rows or statement.rows[-1:], start=begin.end, defines=defines
             )
+
+
+def _is_loose(statement: Statement) -> bool:
+    return _LOOSE_OPEN in statement.tokens or _LOOSE_CLOSE in statement.tokens
 
 
 def _add_rows(statement: Statement, first: int, last: int) -> None:
@@ -255,10 +324,10 @@ def _add_rows(statement: Statement, first: int, last: int) -> None:
         statement.rows.extend(range(first, last + 1))
 
 
-def _applied_to(siblings: list[Node]) -> bytes:
-    target = next(
-        (node for node in siblings if node.type not in _ATTRIBUTES and "comment" not in node.type), None
-    )
+def _applied_to(attribute: Node) -> bytes:
+    target = attribute.next_sibling
+    while target and (target.type in _ATTRIBUTES or "comment" in target.type):
+        target = target.next_sibling
     name = target and target.child_by_field_name("name")
     return (name and name.text) or b""
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge_check.change.fingerprint import compare_code, compare_lines
+from knowledge_check.change.fingerprint import compare_code, compare_text
 from knowledge_check.syntax.languages import grammar_for
 
 SAME = [
@@ -145,9 +145,9 @@ def test_of_two_equal_statements_the_new_one_is_found():
 
 
 def test_without_a_grammar_lines_are_exact():
-    assert compare_lines("a.yaml", "a:\n  b: 1\n", "a:\nb: 1\n").edits
-    assert not compare_lines("a.yaml", "a: 1\n", "# why\na: 1  \n\n").edits
-    assert not compare_lines("a.json", '{"a":[1]}', '{\n  "a": [1]\n}\n').edits
+    assert compare_text("a.yaml", "a:\n  b: 1\n", "a:\nb: 1\n").edits
+    assert not compare_text("a.yaml", "a: 1\n", "# why\na: 1  \n\n").edits
+    assert not compare_text("a.json", '{"a":[1]}', '{\n  "a": [1]\n}\n').edits
 
 
 @given(st.integers())

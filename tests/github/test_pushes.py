@@ -1,6 +1,10 @@
 """What a pass survives."""
 
+import json
+
+from knowledge_check.change.change import Change
 from tests.support.github_scene import rules, sheet
+from tests.support.sandbox import PROJECT
 
 
 def test_a_pass_survives_merging_the_base_and_a_rebase(scene):
@@ -78,3 +82,35 @@ def test_3500_files(scene):
     scene.push({"zz/last.py": rules("last", "final")})
     scene.run()
     assert scene.round.in_scope == ("zz/last.py",)
+
+
+def test_a_pass_under_the_released_fingerprint_holds_with_its_commit_gone(scene, monkeypatch):
+    stored = json.loads((PROJECT / "tests/support/fingerprint_1.json").read_text())
+    with monkeypatch.context() as released:
+        released.setattr(Change, "digest", stored["digest"])
+        scene.open(stored["after"], base=stored["before"]).run()
+        assert scene.answer().result == "pass"
+    scene.advance_main({"shop/other.py": rules("other")})
+    scene.sandbox.git("rebase", "-q", "main")
+    scene.push()
+    scene.forget_old_commits()
+    assert scene.run().result == "pass"
+    assert scene.model.calls == ["write"]
+
+
+def test_a_pass_survives_renaming_the_function(scene):
+    files = {"shop/fees.py": rules("gift", "card"), "shop/till.py": "total = gift(1)\n"}
+    scene.open(files).run()
+    scene.answer()
+    scene.push({path: text.replace("gift(", "present(") for path, text in files.items()})
+    assert scene.run().result == "pass"
+    assert scene.model.calls == ["write"]
+
+
+def test_a_plain_revert_is_not_asked_about(scene):
+    scene.open({"README.md": "Only words.\n"}).advance_main({"shop/other.py": rules("other")})
+    scene.sandbox.git("rebase", "-q", "main")
+    scene.sandbox.git("revert", "--no-edit", "main")
+    scene.push()
+    scene.run()
+    assert scene.status().startswith("success") and "a revert" in scene.status()

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from knowledge_check.authors.surroundings import LARGEST_SOURCE
 from knowledge_check.change import kinds
+from knowledge_check.change.generated import Layout, has_generated_header
 from knowledge_check.change.git import GitError, Repository, readable
 from knowledge_check.change.modules import ROOT, module_of
-from knowledge_check.change.snapshot import Snapshot, blob_sizes, read_blobs, working_tree
+from knowledge_check.change.snapshot import Snapshot, blob_sizes, read_blobs, text_of, working_tree
 from knowledge_check.errors import UsageError
 from knowledge_check.settings.schema import Settings
 from knowledge_check.syntax.languages import GRAMMARS
-from knowledge_check.text.decoding import decode
 from knowledge_check.text.globs import matches
 
 MOST_BYTES = 8_000_000  # read in one survey; each module's likeliest file is read even beyond it
@@ -108,11 +108,11 @@ def module_named(typed: str, modules: Collection[str]) -> str:
 
 def askable(snapshot: Snapshot, paths: Iterable[str], settings: Settings) -> list[str]:
     """Not tests, plans, or anything vendored, generated or ignored."""
-    generated = kinds.generated_patterns(snapshot.read(".gitattributes") or "")
+    layout = Layout(snapshot)
     return [
         path
         for path in paths
-        if kinds.kind_of(path, settings) == "code" and not kinds.mechanical_path(path, settings, generated)
+        if kinds.kind_of(path, settings) == "code" and not kinds.mechanical_path(path, settings, layout)
     ]
 
 
@@ -141,13 +141,13 @@ def _sample(modules: Iterable[Sequence[SourceFile]]) -> set[str]:
 
 def _written_by_hand(snapshot: Snapshot, paths: set[str], settings: Settings) -> dict[str, str]:
     blobs = read_blobs(snapshot.repository, (snapshot.files[path] for path in paths))
-    texts = {path: decode(blobs[snapshot.files[path]]) for path in sorted(paths)}
+    texts = {path: text_of(path, blobs[snapshot.files[path]]) for path in sorted(paths)}
     return {
         path: text
         for path, text in texts.items()
         if text
         and len(text) <= LONGEST_AVERAGE_LINE * (text.count("\n") + 1)
-        and (not kinds.has_generated_header(text) or matches(path, settings.include))
+        and (not has_generated_header(text) or matches(path, settings.include))
     }
 
 

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from knowledge_check.change.change import Change, FileChange
 from knowledge_check.change.diff import Hunk, read_hunks
-from knowledge_check.change.fingerprint import Edit
+from knowledge_check.change.edits import Edit
 from knowledge_check.change.kinds import is_test
+from knowledge_check.change.patch import hunks_of
 from knowledge_check.quiz.round.receipt import Item
 from knowledge_check.quiz.round.rules import LEVELS
 from knowledge_check.text.decoding import split_lines
@@ -47,7 +48,7 @@ def fewest_questions(items: Sequence[Item], level: str) -> int:
 
 
 def _items(change: Change, file: FileChange) -> list[Item]:
-    hunks = change.hunks.get(file.path, [])
+    hunks = hunks_of(change, file)
     texts = {side: split_lines(change.source(file.path, removed=side) or "") for side in (False, True)}
 
     def text_of(edit: Edit) -> str:

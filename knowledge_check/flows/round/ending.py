@@ -10,8 +10,9 @@ from knowledge_check.flows.finish import file_log, new_log, reveal
 from knowledge_check.flows.remember import remember_grades
 from knowledge_check.flows.round.state import Held, Step, gate_of, held_round
 from knowledge_check.flows.round.subject import check_of
+from knowledge_check.flows.settling import settle
 from knowledge_check.flows.workspace import Workspace
-from knowledge_check.learner import memory, settled
+from knowledge_check.learner import memory
 from knowledge_check.learner.gate import Batch
 from knowledge_check.quiz.round import cards
 from knowledge_check.quiz.round.progress import Progress
@@ -32,7 +33,7 @@ def end_round(workspace: Workspace, held: Held) -> Step:
     log, problems = _log(workspace, check, held, sheet)
     batch, passed = _remember(workspace, held), sheet.result == "pass"
     if passed and _may_settle(held, check, sheet):
-        settled.settle(workspace.history, check.whole.marks)
+        settle(workspace, check.whole, check.target.branch, check.target.tip)
     shown = [cards.scorecard(progress, sheet)]
     if held.round.closing:
         reveal(workspace, check, (), sheet)

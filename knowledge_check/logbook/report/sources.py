@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from knowledge_check.change import kinds
+from knowledge_check.change.generated import Layout, has_generated_header
 from knowledge_check.change.git import Repository, readable
 from knowledge_check.change.snapshot import LARGEST_FILE, Snapshot, blob_sizes, read_blobs
 from knowledge_check.errors import UsageError
@@ -194,14 +195,11 @@ def _read_logs(source: Source, files: Mapping[str, bytes], selection: Selection)
 
 
 def _list_files(source: Source, snapshot: Snapshot, settings: Settings) -> None:
-    generated = kinds.generated_patterns(snapshot.read(".gitattributes") or "")
+    layout = Layout(snapshot)
     for path in snapshot.files:
         if not path.startswith(f"{source.log_dir}/"):
             source.files.add(one_line(path))
-            if (
-                not kinds.mechanical_path(path, settings, generated)
-                and kinds.kind_of(path, settings) == "code"
-            ):
+            if not kinds.mechanical_path(path, settings, layout) and kinds.kind_of(path, settings) == "code":
                 source.code.add(one_line(path))
 
 
@@ -213,7 +211,7 @@ def _generated_files(source: Source, snapshot: Snapshot) -> set[str]:
     sizes = blob_sizes(snapshot.repository, (snapshot.files[path] for path in most))
     contents = read_blobs(snapshot.repository, (blob for blob, size in sizes.items() if size <= LARGEST_FILE))
     starts = {path: readable(contents.get(snapshot.files[path], b"")[:1000]) for path in most}
-    return {path for path, start in starts.items() if kinds.has_generated_header(start)}
+    return {path for path, start in starts.items() if has_generated_header(start)}
 
 
 def _follow_older_moves(source: Source, snapshot: Snapshot, span: tuple[date, date]) -> None:

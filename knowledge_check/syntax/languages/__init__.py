@@ -16,11 +16,16 @@ class Grammar(NamedTuple):
     wheel: str
     suffixes: tuple[str, ...]
     entry: str = "language"
+    carrier: str = ""  # where the code is only part of the file: see embedded.py
 
     def tables(self) -> ModuleType:
         return importlib.import_module(f"{__name__}.{self.name}")
 
     def parse(self, text: str) -> tree_sitter.Tree:
+        if self.carrier:
+            from knowledge_check.syntax.embedded import split
+
+            text = split(self.carrier, text).code
         return _parser(self).parse(text.encode(errors="replace"))
 
 
@@ -29,6 +34,8 @@ GRAMMARS = (
     Grammar("javascript", "tree_sitter_javascript", (".js", ".jsx", ".mjs", ".cjs")),
     Grammar("javascript", "tree_sitter_typescript", (".ts", ".mts", ".cts"), "language_typescript"),
     Grammar("javascript", "tree_sitter_typescript", (".tsx",), "language_tsx"),
+    Grammar("javascript", "tree_sitter_typescript", (".vue", ".svelte"), "language_typescript", "component"),
+    Grammar("python", "tree_sitter_python", (".ipynb",), carrier="notebook"),
     Grammar("go", "tree_sitter_go", (".go",)),
     Grammar("rust", "tree_sitter_rust", (".rs",)),
     Grammar("java", "tree_sitter_java", (".java",)),

@@ -12,6 +12,8 @@ OUTLINE = Outline(
     closures=kinds("arrow_function function_expression"),
     either_quote=True,
     bare_keys=True,
+    loose=kinds("await_expression as_expression satisfies_expression"),
+    decorators_run=True,
 )
 
 FLOW = Flow(

@@ -9,6 +9,8 @@ OUTLINE = Outline(
     optional_parentheses=kinds("tuple tuple_pattern with_clause import_from_statement"),
     either_quote=True,
     docstrings=True,
+    annotation="type",
+    decorators_run=True,
 )
 
 FLOW = Flow(

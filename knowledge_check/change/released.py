@@ -1,0 +1,48 @@
+"""Fingerprint 1's marks, where they differ from today's. Lines that were settled under it stay settled.
+
+Nothing here may change, nor may `lines.py` or the `released` statements of `syntax/statements.py`.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+from collections import defaultdict
+
+from knowledge_check.change.edits import Edit, edits_between
+from knowledge_check.change.lines import line_edits
+from knowledge_check.syntax.statement import Statement
+from knowledge_check.syntax.statements import Version
+
+
+def code_edits(before: Version, after: Version, old: str, new: str) -> tuple[Edit, ...]:
+    return edits_between(
+        [*map(_as_digested, before.released)], [*map(_as_digested, after.released)], old, new
+    )
+
+
+def notebook_edits(old: str, new: str, old_script: str, new_script: str) -> tuple[Edit, ...]:
+    """It compared the lines of the JSON. Those that are no code get no line of the script."""
+    texts = {True: old.split("\n"), False: new.split("\n")}
+    numbers: dict[tuple[bool, str], list[int]] = defaultdict(list)
+    for removed, script in ((True, old_script), (False, new_script)):
+        for number, line in enumerate(script.split("\n"), 1):
+            numbers[removed, line.rstrip()].append(number)
+
+    def in_script(edit: Edit) -> Edit:
+        lines: list[int] = []
+        with contextlib.suppress(ValueError, RecursionError):
+            code = json.loads(texts[edit.removed][edit.lines[0] - 1].rstrip(", "))
+            lines = numbers[edit.removed, code.rstrip()] if isinstance(code, str) and code.strip() else []
+        return edit._replace(lines=tuple(lines[:20]))
+
+    return tuple(map(in_script, line_edits("", old, new)))
+
+
+def _as_digested(statement: Statement) -> Statement:
+    """It sorted the words of an import."""
+    if statement.order != "free":
+        return statement
+    tokens = statement.tokens
+    start = next((tokens.index(word) for word in (b"{", b"import") if word in tokens), len(tokens))
+    return statement._replace(tokens=tokens[:start] + sorted(tokens[start:]))
