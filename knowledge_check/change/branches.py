@@ -7,6 +7,7 @@ from functools import cached_property
 from knowledge_check.change.git import Repository
 
 _USUAL_NAMES = ("main", "master", "trunk", "develop")
+_FIRST_REASONS = ("commit (initial)", "clone:")
 
 
 class Branches:
@@ -50,16 +51,18 @@ class Branches:
         return [ref for ref in (*remote, f"refs/heads/{name}") if ref in self._refs]
 
     def _first_branch(self) -> str:
-        """The branch that the clone began with, by its reflog."""
-        for ref in self._refs:
-            try:
-                with open(self._repository.common_dir / "logs" / ref, "rb") as reflog:
-                    reason = reflog.readline().partition(b"\t")[2]
-            except OSError:
-                continue
-            if ref.startswith("refs/heads/") and reason.startswith((b"commit (initial)", b"clone:")):
-                return ref.removeprefix("refs/heads/")
-        return ""
+        """The branch that the clone began with, by the reflogs. An orphan branch begins alike, but later."""
+        entries = self._repository.maybe(
+            *("log", "--walk-reflogs", "--glob=refs/heads/*", "--date=unix", "--format=%gD %gs"),
+            *("--fixed-strings", *(f"--grep-reflog={reason}" for reason in _FIRST_REASONS)),
+        )
+        beginnings = []
+        for entry in entries.split("\n"):
+            selector, _, reason = entry.partition(" ")
+            if reason.startswith(_FIRST_REASONS):
+                ref, _, time = selector.removesuffix("}").rpartition("@{")
+                beginnings.append((int(time), ref.removeprefix("refs/heads/")))
+        return min(beginnings)[1] if beginnings else ""
 
     @cached_property
     def _refs(self) -> dict[str, tuple[str, str]]:
