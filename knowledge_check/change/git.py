@@ -24,10 +24,11 @@ class Repository:
     """One clone, seen from one of its worktrees. `root` is None when it is bare."""
 
     def __init__(self, start: str | os.PathLike[str], env: Mapping[str, str]) -> None:
+        start = _where_git_started(Path(start), env)
         self.env = {name: value for name, value in env.items() if name not in _UNWANTED_VARIABLES}
         self.env |= {name: os.path.join(start, env[name]) for name in _RELATIVE_VARIABLES if env.get(name)}
         self.env |= {"LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1"}
-        self._directory = Path(start)
+        self._directory = start
         # In a bare repository only the last question fails.
         found = self._call(("rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-toplevel"))
         lines = os.fsdecode(found.stdout).removesuffix("\n").split("\n")
@@ -45,6 +46,11 @@ class Repository:
         if self.root is None:
             raise UsageError("This repository has no working tree. Name the commits with --range A..B.")
         return self.root
+
+    @property
+    def opt_out(self) -> Path:
+        """A file that silences hooks which `uninstall` had to leave in place for other repositories."""
+        return self.common_dir / "knowledge-check-uninstalled"
 
     def run(
         self,
@@ -137,6 +143,28 @@ class Repository:
             raise GitError(f"git {args[0]} took longer than {seconds:g} s") from None
         except (OSError, ValueError) as error:
             raise GitError(f"Cannot run git ({error}). Check that it is installed and on PATH.") from None
+
+
+def _where_git_started(folder: Path, env: Mapping[str, str]) -> Path:
+    """Git's variables assume the top of the working tree, which a hook may have left with `cd`."""
+    upwards = (folder, *folder.parents)
+    git_dir = env.get("GIT_DIR", "")
+    for named in (git_dir, env.get("GIT_INDEX_FILE")):
+        if named and not os.path.isabs(named):
+            return next((top for top in upwards if os.path.exists(top / named)), folder)
+    if git_dir and env.get("GIT_WORK_TREE", ".") == ".":  # git would take this folder for the top
+        return next((top for top in upwards if _belongs_to(top, git_dir)), folder)
+    return folder
+
+
+def _belongs_to(top: Path, git_dir: str) -> bool:
+    own = top / ".git"
+    try:
+        if own.is_file():
+            own = top / os.fsdecode(own.read_bytes()).removeprefix("gitdir:").strip()
+        return own.samefile(git_dir)
+    except OSError:
+        return False
 
 
 def readable(output: bytes) -> str:

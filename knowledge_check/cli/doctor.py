@@ -13,6 +13,7 @@ from knowledge_check.cli.parts import find_repository, history_path
 from knowledge_check.flows.setup.finding import Finding
 from knowledge_check.flows.setup.findings import examine_history, examine_repository
 from knowledge_check.terminal.screen import Screen
+from knowledge_check.text.escaping import printable
 
 
 @click.command("doctor")
@@ -26,5 +27,13 @@ def doctor_command() -> int:
             text, label=Text(f"{screen.glyph('right' if ok else 'missed')} ", "green" if ok else "red")
         )
         if not ok:
-            screen.say(fix, label="Fix: ", indent=2)
+            say_with_example(screen, fix, label="Fix: ", indent=2)
     return int(not all(finding.ok for finding in findings))
+
+
+def say_with_example(screen: Screen, text: str, label: str = "", indent: int = 0) -> None:
+    """Any lines after the first are for pasting into a file, so they are neither wrapped nor indented."""
+    first, _, example = text.partition("\n")
+    screen.say(first, label=label, indent=indent)
+    if example:
+        screen.console.print(Text(printable(example)), soft_wrap=True)

@@ -37,13 +37,13 @@ def _run(stage: str, auto: bool) -> int:
     env, repository = os.environ, find_repository()
     default_mode = "on" if managers.under_pre_commit(env) else "off"
     settings = load_settings(repository.root, env, {"auto": auto or None}, default_mode=default_mode)
-    if settings.mode == "off":
+    if settings.mode == "off" or repository.opt_out.exists():
         return 0
     if settings.auto:
         say(UNATTENDED)
         return 0
     tree = commit.staged_tree(repository) if stage == "pre-commit" else ""
-    if stage == "pre-commit" and (not tree or managers.is_lint_run(env)):
+    if (stage == "pre-commit" and not tree) or managers.is_lint_run(env):
         return 0
     with History(history_path(), str(repository.common_dir)) as history:
         workspace = workspace_for(repository, settings, history)
@@ -71,10 +71,14 @@ def _on_commit(workspace: Workspace, tree: str) -> int:
 
 def _on_push(workspace: Workspace) -> int:
     from knowledge_check.flows.due import due_at_push
-    from knowledge_check.flows.push import push_targets, read_updates
+    from knowledge_check.flows.push import find_updates, push_targets
+    from knowledge_check.terminal.callers import callers
 
-    lines = "" if sys.stdin.isatty() else sys.stdin.buffer.read().decode(errors="replace")
-    for target in push_targets(workspace, read_updates(lines, os.environ)):
+    lines = sys.stdin.buffer.read().decode(errors="replace") if sys.stdin and not sys.stdin.isatty() else ""
+    updates, notice = find_updates(workspace.repository, lines, os.environ, callers())
+    if notice:
+        say(notice)
+    for target in push_targets(workspace, updates):
         if scope := due_at_push(workspace, target):
             from knowledge_check.terminal.checkpoint import hold
 

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 from collections.abc import Iterable, Iterator
 
 import click
 
+from knowledge_check.cli.doctor import say_with_example
 from knowledge_check.cli.offer import offer_model
 from knowledge_check.cli.parts import find_repository, open_workspace, program_path
 from knowledge_check.errors import Failure
 from knowledge_check.flows.scope import head_target, read_scope
 from knowledge_check.flows.setup import first_settings
-from knowledge_check.flows.setup.hook_files import STAGES, HookFiles
+from knowledge_check.flows.setup.hook_files import install_hooks, uninstall_hooks
+from knowledge_check.flows.setup.hook_findings import examine_hooks
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import settled
 from knowledge_check.settings.sources import choices
@@ -50,29 +53,35 @@ def uninstall_command() -> None:
     from knowledge_check.agent import setup
 
     repository = find_repository()
-    hooks = HookFiles(repository)
-    done = [*map(hooks.uninstall, STAGES), first_settings.take_back(repository)]
+    with _writing():
+        done = [*uninstall_hooks(repository), first_settings.take_back(repository)]
     done += setup.uninstall(repository.worktree, os.environ)
     _tell([*done, "Logs and history are kept."] if any(done) else ["Nothing was installed here."])
 
 
 def _install_hooks(workspace: Workspace, from_now: bool | None) -> Iterator[str]:
     repository = workspace.repository
-    hooks = HookFiles(repository)
-    try:
-        yield from (hooks.install(stage, program_path()) for stage in STAGES)
+    with _writing():
+        yield from install_hooks(repository, program_path())
         if "mode" not in choices(repository.root, os.environ):
             yield first_settings.turn_on(repository)
         elif workspace.settings.mode == "off":
             yield "The mode is off, so the hooks stay silent. `knowledge-check doctor` shows where it is set."
+    for ok, text, fix in examine_hooks(repository, os.environ):
+        if not ok:
+            yield f"{text} {fix}"
+    yield _start(workspace, from_now)
+    yield from offer_model(workspace.settings)
+
+
+@contextlib.contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise Failure(
             f"Cannot write {error.filename}: {error.strerror}. Check core.hooksPath and permissions."
         ) from None
-    if not hooks.folder.resolve().is_relative_to(repository.common_dir):
-        yield f"core.hooksPath leads to {hooks.folder}, so whatever shares that folder shares the hooks."
-    yield _start(workspace, from_now)
-    yield from offer_model(workspace.settings)
 
 
 def _start(workspace: Workspace, from_now: bool | None) -> str:
@@ -93,4 +102,4 @@ def _start(workspace: Workspace, from_now: bool | None) -> str:
 def _tell(lines: Iterable[str]) -> None:
     screen = Screen(sys.stderr, os.environ)
     for line in filter(None, lines):
-        screen.say(line)
+        say_with_example(screen, line)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Mapping
@@ -23,7 +22,9 @@ def manager_hazard(env: Mapping[str, str], common_dir: Path) -> str:
         return "prek draws over prompts"
     if under_pre_commit(env) and _pre_commit_has_stashed(env):
         return "pre-commit has set your unstaged work aside"
-    if (common_dir / "info" / "lefthook-unstaged.patch").exists():
+    worktree = os.path.basename(env.get("GIT_DIR", ""))  # git sets it in a linked worktree
+    patches = ("lefthook-unstaged.patch", f"lefthook-unstaged.{worktree}.patch")
+    if any((common_dir / "info" / patch).exists() for patch in patches):
         return "lefthook has set your unstaged work aside"
     return ""
 
@@ -32,7 +33,9 @@ def is_lint_run(env: Mapping[str, str]) -> bool:
     """`pre-commit run --all-files` calls every hook although nothing is being committed."""
     if not under_pre_commit(env) or env.get("GIT_INDEX_FILE"):
         return False
-    words = _parent_command()
+    from knowledge_check.terminal.callers import callers
+
+    words = next(callers(), [])
     return "try-repo" not in words and not {"--all-files", "-a", "--files"}.isdisjoint(words)
 
 
@@ -51,14 +54,3 @@ def _is_from_this_run(patch: Path) -> bool:
         return age < 86400 and os.getpgid(int(patch.name.rpartition("-")[2])) == os.getpgrp()
     except (OSError, ValueError):
         return False
-
-
-def _parent_command() -> list[str]:
-    try:
-        return Path(f"/proc/{os.getppid()}/cmdline").read_text(errors="replace").split("\0")
-    except OSError:
-        pass
-    try:
-        return subprocess.check_output(["ps", "-o", "args=", "-p", str(os.getppid())], text=True).split()
-    except (OSError, subprocess.CalledProcessError):
-        return []

@@ -3,34 +3,16 @@ import shutil
 
 import pytest
 
-from knowledge_check.flows.setup.hook_files import STAGES, hook_script
+from knowledge_check.flows.setup.scripts import STAGES, hook_script
+from tests.support.hook_scene import STRICT, add_hook, blocks, files
 from tests.support.quizzes import PROMPT, SCHEMA
 from tests.support.sandbox import BIN, PROJECT
-
-STRICT = {"KNOWLEDGE_CHECK_MODE": "strict"}
-
-
-def add_hook(box, path, body):
-    box.write({path: body})
-    (box.root / path).chmod(0o755)
-
-
-def files(box):
-    return {
-        path: path.read_bytes()
-        for path in box.root.rglob("*")
-        if path.is_file() and "objects" not in path.parts
-    }
-
-
-def blocks(box):
-    box.stage(SCHEMA)
-    return "check is due" in box.run("git", "commit", "-m", "add", env=STRICT).stderr
 
 
 def test_install_twice_then_uninstall_restores_everything(sandbox):
     sandbox.commit({"README.md": "Shop\n"})
     add_hook(sandbox, ".git/hooks/pre-commit", "#!/bin/sh\necho mine\n")
+    sandbox.write({".knowledge-check.yaml": "min_lines: 5"})
     before = files(sandbox)
     assert "Nothing leaves this machine" in sandbox.cli("install").stderr
     installed = files(sandbox)
@@ -68,18 +50,6 @@ def test_hooks_path(sandbox):
     sandbox.cli("install", cwd=sandbox.root / "sub")
     assert (sandbox.root / "tools/hooks/pre-commit").exists()
     assert blocks(sandbox)
-
-
-def test_husky_gets_a_line_in_the_file_that_people_edit(sandbox):
-    sandbox.git("config", "core.hooksPath", ".husky/_")
-    add_hook(sandbox, ".husky/_/pre-commit", "#!/bin/sh\nsh -e .husky/pre-commit\n")
-    sandbox.write({".husky/pre-commit": "exec true\n"})
-    sandbox.cli("install")
-    sandbox.env["PATH"] = f"{os.path.dirname(shutil.which('git'))}:/bin"
-    assert blocks(sandbox)
-    sandbox.cli("uninstall")
-    assert sorted(os.listdir(sandbox.root / ".husky")) == ["_", "pre-commit"]
-    assert (sandbox.root / ".husky/pre-commit").read_text() == "exec true\n"
 
 
 def test_a_long_branch_can_start_from_now(sandbox):

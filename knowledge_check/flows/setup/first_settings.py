@@ -16,7 +16,8 @@ def turn_on(repository: Repository) -> str:
     path = repository.worktree / REPOSITORY_FILE
     content = path.read_bytes() if path.exists() else b""
     newline = b"\r\n" if b"\r\n" in content else b"\n"
-    content += (newline if content[-1:] not in (b"", b"\n") else b"") + _LINE.encode() + newline
+    # A file with no final newline stays so, which lets `take_back` restore it exactly.
+    content += _LINE.encode() + newline if content[-1:] in (b"", b"\n") else newline + _LINE.encode()
     try:
         works = parse_settings(decode(content) or "", REPOSITORY_FILE, personal=False).get("mode") == "on"
     except UsageError:  # such as a file in braces or in UTF-16, which a new line would break
@@ -34,6 +35,8 @@ def take_back(repository: Repository) -> str:
     rest = [line for line in lines if line.strip() != _LINE.encode()]
     if rest == lines or (head and _LINE in (Snapshot(repository, head).read(REPOSITORY_FILE) or "")):
         return ""
+    if rest and lines[-1] == _LINE.encode():
+        rest[-1] = rest[-1].removesuffix(b"\n").removesuffix(b"\r")
     if rest:
         path.write_bytes(b"".join(rest))
     else:

@@ -1,31 +1,75 @@
 #!/bin/sh
-# knowledge-check hook, format 1
+# knowledge-check hook, format 2
 stage=@STAGE@
 program=@PROGRAM@
 earlier_shell=@EARLIER_SHELL@
 
-# Git gives pre-push its refs once, and two programs may need them.
+# Git gives pre-push its refs once, and several programs may need them.
 refs=
-[ "$stage" = pre-push ] && [ ! -t 0 ] && refs=$(cat)
-replay() { [ -z "$refs" ] || printf '%s\n' "$refs"; }
-
-earlier="${0%/*}/$stage.before-knowledge-check"
-# A hook that reads its own name runs under the name that it had: sourced, or through a link.
-[ -x "${0%/*}/before-knowledge-check/$stage" ] && earlier="${0%/*}/before-knowledge-check/$stage"
-if [ -x "$earlier" ] && [ -n "$earlier_shell" ]; then
-    replay | EARLIER_HOOK=$earlier $earlier_shell -c '. "$EARLIER_HOOK"' "${0%/*}/$stage" "$@" || exit
-elif [ -x "$earlier" ]; then
-    replay | "$earlier" "$@" || exit
+if [ "$stage" = pre-push ] && [ ! -t 0 ]; then
+    refs=$(cat)
+    fed() { { [ -z "$refs" ] || printf '%s\n' "$refs"; } | "$@"; }
+else
+    fed() { "$@"; }
 fi
 
-case ",$SKIP," in *,knowledge-check,*) exit 0 ;; esac
-[ -x "$program" ] || program=$(command -v knowledge-check)
-if [ -n "$program" ]; then
-    replay | "$program" hook "$stage"
-    status=$?
-    case $status in
-        0 | 2 | 129 | 130 | 143) exit $status ;;
-        1) "$program" --version >/dev/null 2>&1 && exit 1 ;; # a broken installation also exits with 1
+case $0 in /* | ?:*) self=$0 ;; *) self=$PWD/$0 ;; esac
+folder=${self%/*}
+name=$stage.before-knowledge-check
+[ -e "$folder/$name" ] || folder=${folder%/*} # another tool may have moved this file into a subfolder
+earlier=$folder/$name
+
+# The earlier hook came back here: to start itself again, or because it wraps this file.
+if [ "$self" -ef "${KNOWLEDGE_CHECK_OUTER-}" ]; then
+    [ "${0##*/}" != "$stage" ] || fed "$earlier" "$@"
+    exit
+fi
+
+# A hook that reads its own path runs under the name that it had, beside the same files.
+become_earlier() {
+    export KNOWLEDGE_CHECK_OUTER="$self"
+    if [ -n "$earlier_shell" ]; then
+        EARLIER_HOOK=$earlier exec $earlier_shell -c '. "$EARLIER_HOOK"' "$folder/$stage" "$@"
+    elif [ -L "$earlier" ] && real=$(cd -P "$folder" && pwd) && [ -d "$real.$name" ]; then
+        for file in "$real"/* "$real"/.[!.]*; do
+            link=$real.$name/${file##*/}
+            [ ! -e "$file" ] || [ -e "$link" ] || ln -sf "../${real##*/}/${file##*/}" "$link"
+        done
+        exec "$real.$name/$stage" "$@"
+    fi
+    exec "$earlier" "$@"
+}
+
+check() (
+    case ",${SKIP-}," in *,knowledge-check,*) exit 0 ;; esac
+    # Where nothing can have read the refs first, an empty list means that nothing is pushed.
+    case ${program:+$self} in
+        */knowledge-check/"$stage") ;;
+        */"$stage" | */"$stage".legacy) export KNOWLEDGE_CHECK_ALL_REFS=1 ;;
     esac
+    [ -x "$program" ] || program=$(command -v knowledge-check)
+    if [ -n "$program" ]; then
+        "$program" hook "$stage"
+        status=$?
+        case $status in
+            0 | 2 | 129 | 130 | 143) exit $status ;;
+            1) "$program" --version >/dev/null 2>&1 && exit 1 ;; # a broken installation also exits with 1
+        esac
+    fi
+    [ -e "$earlier" ] && remedy="rename $name to" || remedy=delete
+    echo "knowledge-check: the program is missing or broken, so there is no check. Reinstall it, or $remedy $0." >&2
+)
+
+turn=first
+if [ ! -x "$earlier" ] || cmp -s "$earlier" "$folder/$stage"; then
+    turn=never # there is none, or the same hook is in front of this one and running already
+elif grep -Eq '\$\{?PPID|getppid|\.ppid' "$earlier"; then
+    turn=last # it reads git's command line from its parent, so it has to take over this process
 fi
-echo "knowledge-check: the program is missing or broken, so there is no check. Reinstall it, or delete $0." >&2
+[ $turn != first ] || (fed become_earlier "$@") || exit
+fed check || exit
+[ -z "$refs" ] || exec <<END
+$refs
+END
+[ $turn != last ] || become_earlier "$@"
+# Lines added below run after the check, and `knowledge-check install` keeps them.

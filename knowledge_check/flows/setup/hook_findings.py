@@ -1,0 +1,158 @@
+"""Whether git will really run us. `install` and `doctor` both say this. Nothing here writes."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from knowledge_check.change.git import Repository
+from knowledge_check.flows.setup import lefthook
+from knowledge_check.flows.setup.finding import Finding
+from knowledge_check.flows.setup.hook_files import Hook
+from knowledge_check.flows.setup.hook_folder import HookFolder, is_managed
+from knowledge_check.flows.setup.scripts import STAGES, calls_us, named_program, read, without_comments
+from knowledge_check.settings import locations
+
+_INSTALL = "Run `knowledge-check install`."
+_MANIFEST_IDS = {"pre-commit": b"knowledge-check", "pre-push": b"knowledge-check-push"}
+
+
+def examine_hooks(repository: Repository, env: Mapping[str, str]) -> Iterator[Finding]:
+    folder = HookFolder(repository)
+    if folder.path.exists() and not folder.path.is_dir():
+        yield Finding(False, f"{folder.path} is not a folder, so git runs no hooks.", "Unset core.hooksPath.")
+        return
+    for stage in STAGES:
+        yield _examine(Hook(folder, stage), env)
+    if folder.is_shared:
+        yield Finding(True, f"The hooks folder {folder.path} is outside this repository, and may be shared.")
+    if repository.opt_out.exists():
+        yield Finding(False, "`uninstall` has turned the shared hooks off in this repository.", _INSTALL)
+    if "knowledge-check" in env.get("SKIP", "").replace(",", " ").split():
+        yield Finding(False, "SKIP names knowledge-check, so the hooks do nothing.", "Unset SKIP.")
+    if (repository.worktree / ".jj").is_dir():
+        yield Finding(
+            False,
+            "This is a Jujutsu repository. `jj commit` and `jj git push` run no git hooks.",
+            "Run `knowledge-check` yourself before you push, or use the pull request check.",
+        )
+
+
+def is_in_manifest(root: Path, stage: str) -> bool:
+    """Whether pre-commit or prek is told to run us."""
+    names = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
+    text = without_comments(b"\n".join(read(root / name) for name in names))
+    return calls_us(text, stage) or bool(re.search(rb"\bid\W{1,5}%b(?![\w-])" % _MANIFEST_IDS[stage], text))
+
+
+def _examine(hook: Hook, env: Mapping[str, str]) -> Finding:
+    stage, config = hook.stage, hook.config
+    running, named = config.running(), config.calling_us()
+    if config.our_name in running:
+        return _script(hook, hook.private_script, "installed in git's configuration", env)
+    if name := next((name for name in named if name in running), ""):
+        return _by_hand(hook, f"hook.{name} in git's configuration", config.commands()[name].encode(), env)
+    if is_in_manifest(hook.root, stage) and not hook.wrapping.running_script():
+        by_config = any("hook-impl" in text and name in running for name, text in config.commands().items())
+        if by_config or (is_managed(file := hook.folder.run_by_git / stage) and os.access(file, os.X_OK)):
+            return Finding(True, f"The {stage} hook runs through your hook manager.")
+    found = _through_files(hook, env)
+    if found.ok:
+        return _skipped(hook, env) or found
+    if named and config.are_supported:
+        fix = f"Unset hook.{named[0]}.enabled and hook.{stage}.enabled."
+        return Finding(False, f"The {stage} hook is turned off in git's configuration.", fix)
+    if named:
+        text = f"This git ignores hook.{named[0]} in its configuration: that needs git 2.54."
+        return Finding(False, text, found.fix)
+    return found
+
+
+def _through_files(hook: Hook, env: Mapping[str, str]) -> Finding:
+    stage, team, is_teams = hook.stage, hook.team, hook.folder.is_teams
+    name = hook.shown(team.path)
+    if is_teams and named_program(read(team.path)):
+        return Finding(False, f"{name} is shared with others, but holds a path of one machine.", _INSTALL)
+    if (caller := hook.wired_by_hand()) == "lefthook":
+        if lefthook.hides_terminal(hook.root):
+            fix = "Give the knowledge-check job `interactive: true`."
+            return Finding(False, f"lefthook runs the {stage} check where nobody can see it.", fix)
+        return _by_hand(hook, caller, b" knowledge-check hook", env)
+    if caller:
+        return _by_hand(hook, caller, read(hook.theirs), env)
+    script = hook.private_script if is_teams else hook.wrapping.running_script()
+    is_installed = script and script.exists() and (team.has_line or not is_teams)
+    is_doomed = is_installed and hook.will_be_lefthooks and not lefthook.runs_us(hook.root, stage)
+    if hook.is_lefthooks or is_doomed:
+        return _wants_recipe(hook)
+    if is_teams and (obstacle := team.obstacle()):
+        fix = f"Have it run `knowledge-check hook {stage}`, or install again with git 2.54 or later."
+        return Finding(False, f"The {stage} hook is not installed: {name} {obstacle}.", fix)
+    if not script or not is_installed:
+        return Finding(False, f"The {stage} hook is not installed.", _INSTALL)
+    if is_teams and not team.is_current:
+        text = f"Our line in {name} is outdated or not the first command, which can upset that hook."
+        return Finding(False, text, _INSTALL)
+    return _script(hook, script, f"installed: {team.path if is_teams else script}", env)
+
+
+def _wants_recipe(hook: Hook) -> Finding:
+    stage = hook.stage
+    text = (
+        f"lefthook owns the {stage} hook, and does not run the check."
+        if hook.is_lefthooks
+        else f"lefthook will replace the {stage} hook when it next installs its own."
+    )
+    fix = "Add this to lefthook-local.yml (or lefthook.yml, for the whole team), and run `lefthook install`:"
+    return Finding(False, text, f"{fix}\n{lefthook.recipe(stage)}")
+
+
+def _skipped(hook: Hook, env: Mapping[str, str]) -> Finding | None:
+    """What keeps git from reaching a hook file that is itself in order."""
+    stage, first = hook.stage, hook.folder.run_by_git / hook.stage
+    husky_8 = hook.team.needs_husky_8
+    if not first.exists() or (husky_8 and not (hook.folder.path / "_" / "husky.sh").exists()):
+        return Finding(
+            False,
+            f"husky is not set up in this worktree, so git cannot run the {stage} hook.",
+            "Run `npx husky` here (husky 8: `npx husky install`), or install the packages. "
+            "If the project has dropped husky, unset core.hooksPath and install again.",
+        )
+    if not os.access(first, os.X_OK):
+        return Finding(False, f"{first} is not executable, so git skips it.", "Run `chmod +x` on it.")
+    if any(line.endswith("\thook from hookdir") for line in hook.config.running()):
+        return Finding(False, f"Git's configuration turns {stage} hooks off.", f"Unset hook.{stage}.enabled.")
+    if (hook.folder.is_husky or husky_8) and _husky_is_off(env):
+        return Finding(False, f"HUSKY=0 turns the {stage} hook off.", "Unset it, also in husky's init.sh.")
+    if hook.is_lefthooks and env.get("LEFTHOOK") in ("0", "false"):
+        return Finding(False, f"LEFTHOOK=0 turns the {stage} hook off.", "Unset it.")
+    return None
+
+
+def _husky_is_off(env: Mapping[str, str]) -> bool:
+    start_up = Path(env.get("XDG_CONFIG_HOME") or Path(locations.home(env), ".config"), "husky", "init.sh")
+    return env.get("HUSKY") == "0" or bool(re.search(rb"(?m)^(?:export )?HUSKY=0", read(start_up)))
+
+
+def _script(hook: Hook, script: Path, state: str, env: Mapping[str, str]) -> Finding:
+    program = named_program(read(script))
+    if not os.access(script, os.X_OK):
+        return Finding(False, f"{script} is missing or not executable, so git skips it.", _INSTALL)
+    if not (os.access(program, os.X_OK) if program else _is_on_path(env)):
+        missing = program or "knowledge-check on PATH"
+        return Finding(False, f"The {hook.stage} hook cannot find {missing}.", _INSTALL)
+    return Finding(True, f"The {hook.stage} hook is {state}")
+
+
+def _by_hand(hook: Hook, caller: str, text: bytes, env: Mapping[str, str]) -> Finding:
+    if re.search(rb"(?<![/\w])knowledge-check\W{1,6}hook", text) and not _is_on_path(env):
+        problem = f"{caller} calls knowledge-check for {hook.stage}, but it is not on PATH."
+        return Finding(False, problem, "Put it on PATH, or call it by its full path.")
+    return Finding(True, f"The {hook.stage} hook is wired by hand, in {caller}.")
+
+
+def _is_on_path(env: Mapping[str, str]) -> bool:
+    return bool(shutil.which("knowledge-check", path=env.get("PATH")))

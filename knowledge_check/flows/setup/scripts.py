@@ -1,0 +1,80 @@
+"""Our hook script: its text, and how to know it and calls of it."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+from knowledge_check.change.git import Repository
+
+STAGES = ("pre-commit", "pre-push")
+SHELL = rb"(?:ba|da|z|k|a)?sh\b"
+
+_START = re.compile(rb"#!/bin/sh\r?\n# knowledge-check hook, format \d+\r?\nstage=([\w-]+)\r?\nprogram=(.*)")
+# The last line of format 1, and of format 2.
+_END = re.compile(rb'(?m)^(?:echo "knowledge-check: the program is missing|# Lines added below run).*\n?')
+
+
+def hook_script(stage: str, program: str = "", earlier_shell: str = "") -> str:
+    """With no program it looks on PATH, as the copies in `hooks/` do."""
+    values = {"STAGE": stage, "PROGRAM": program, "EARLIER_SHELL": earlier_shell}
+    template = Path(__file__).with_name("hook.sh").read_text(encoding="utf-8")
+    return re.sub(r"@([A-Z_]+)@", lambda slot: shlex.quote(values[slot[1]]), template)
+
+
+def private_script(repository: Repository, stage: str) -> Path:
+    """Where the script is kept when a team's hook, or git's configuration, calls it."""
+    return repository.common_dir / "knowledge-check" / stage
+
+
+def private_call(stage: str) -> str:
+    """The same place as a shell word, naming no path of this machine."""
+    return f'"$(git rev-parse --git-common-dir)/knowledge-check/{stage}"'
+
+
+def is_our_script(path: Path, stage: str = "") -> bool:
+    start = _START.match(read(path, 4096))
+    return start is not None and stage in ("", start[1].decode())
+
+
+def named_program(script: bytes) -> str:
+    """The path that our script tries first; nothing for any other text."""
+    start = _START.match(script)
+    return "".join(shlex.split(os.fsdecode(start[2]))) if start else ""
+
+
+def appended_lines(script: bytes) -> bytes:
+    """What someone has added to the end of our script."""
+    end = _END.search(script)
+    return script[end.end() :] if end and script[end.end() :].strip() else b""
+
+
+def calls_us(text: bytes, stage: str) -> bool:
+    """Whether a script or a configuration, written by someone else, runs the check."""
+    name = stage.encode()
+    call = rb"knowledge[-_]check(?:\W{1,6}hook\W{1,6}(?:%b|\$)|/hooks/%b)" % (name, name)
+    holds_our_script = b"# knowledge-check hook, format " in text and b"\nstage=" + name in text
+    return holds_our_script or bool(re.search(call, without_comments(text)))
+
+
+def without_comments(text: bytes) -> bytes:
+    return b"\n".join(line for line in text.splitlines() if not line.lstrip().startswith((b"#", b"//")))
+
+
+def read(path: Path, limit: int = -1) -> bytes:
+    """Nothing, unless it is a file that can be read."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return b""
+    with path.open("rb") as file:
+        return file.read(limit)
+
+
+def write(path: Path, content: bytes, mode: int = 0o755) -> None:
+    """All at once: a shell may be reading the old one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f"{path.name}.knowledge-check-new")
+    draft.write_bytes(content)
+    draft.chmod(mode)
+    draft.replace(path)
