@@ -26,13 +26,17 @@ class ScriptedModel:
     """`script(request)` gives text, a Call, a list of Calls, a Fault, or None to hang."""
 
     def __init__(self, script):
-        self.script, self.requests, self.closing = script, [], threading.Event()
+        self.script, self.closing = script, threading.Event()
+        self.requests, self.other_paths = [], []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.model = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
-    def close(self):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
         self.closing.set()
         self._server.shutdown()
         self._server.server_close()
@@ -47,6 +51,7 @@ class _Handler(BaseHTTPRequestHandler):
         request = self.rfile.read(int(self.headers["content-length"])).decode()
         speak = next((speak for ending, speak in _PROTOCOLS.items() if path.endswith(ending)), None)
         if not speak:
+            model.other_paths.append(path)
             return self.send_error(404)
         model.requests.append(request)
         step = model.script(request)

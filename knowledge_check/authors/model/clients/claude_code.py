@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,7 @@ from knowledge_check.authors.model.clients.client import (
     count,
     model_option,
 )
-from knowledge_check.authors.model.clients.connection import ClientConnection, probe
+from knowledge_check.authors.model.clients.connection import ClientConnection, ask_login
 from knowledge_check.authors.model.clients.running import WORK
 from knowledge_check.authors.model.exchange import Request
 from knowledge_check.quiz.question import Tokens
@@ -33,8 +32,7 @@ def connect(settings: Settings, env: dict[str, str]) -> ClientConnection:
 
 def signed_in(env: Mapping[str, str]) -> bool | None:
     # A version without this command refuses the flag. It would take the bare words for a prompt.
-    found = re.search(r'"loggedIn":\s*(true|false)', probe(CLIENT, env, "auth", "status", "--json"))
-    return found[1] == "true" if found else None
+    return ask_login(CLIENT, env, ["auth", "status", "--json"], no='"loggedIn"')
 
 
 def _lock(folder: Path, env: Mapping[str, str]) -> Options:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -20,7 +19,7 @@ from knowledge_check.authors.model.clients.client import (
     count,
     model_option,
 )
-from knowledge_check.authors.model.clients.connection import ClientConnection, probe
+from knowledge_check.authors.model.clients.connection import ClientConnection, ask_login
 from knowledge_check.authors.model.exchange import Request
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.locations import home
@@ -37,11 +36,9 @@ def connect(settings: Settings, env: dict[str, str]) -> ClientConnection:
 
 
 def signed_in(env: Mapping[str, str]) -> bool | None:
-    said = probe(CLIENT, env, "login", "status")
-    if re.search(r"(?m)^Logged in", said):
-        return True
-    needs_login = not env.get("CODEX_API_KEY") and _config(env).get("model_provider", "openai") == "openai"
-    return False if needs_login and "Not logged in" in said else None
+    if env.get("CODEX_API_KEY") or _config(env).get("model_provider", "openai") != "openai":
+        return None  # it needs no login
+    return ask_login(CLIENT, env, ["login", "status"], no="Not logged in")
 
 
 def _lock(folder: Path, env: Mapping[str, str]) -> Options:

@@ -107,13 +107,15 @@ def scratch(folder: Path) -> dict[str, str]:
     return dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder / "tmp"))
 
 
-def probe(client: Client, env: Mapping[str, str], *arguments: str) -> str:
-    """What the client prints for a question about itself, on both streams."""
-    with contextlib.suppress(OSError, AuthorError), Run(client.name, _STATUS_SECONDS) as run:
-        if program := find_program(client.row.program, env):
-            run.wait(Job([program, *arguments], env))
-        return (run.read("stdout") + run.read("stderr")).decode(errors="replace")
-    return ""
+def ask_login(client: Client, env: Mapping[str, str], arguments: list[str], no: str) -> bool | None:
+    """Run the client's own status command. A failure means "signed out" only if it prints `no`."""
+    if program := find_program(client.row.program, env):
+        with contextlib.suppress(OSError, AuthorError), Run(client.name, _STATUS_SECONDS) as run:
+            for _ in run.follow(Job([program, *arguments], env)):
+                pass
+            if run.status == 0 or no.encode() in run.read("stdout") + run.read("stderr"):
+                return run.status == 0
+    return None
 
 
 def _records(run: Run, job: Job) -> Iterator[Any]:

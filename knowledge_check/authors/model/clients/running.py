@@ -72,11 +72,6 @@ class Run:
                 self.status = self._status()
                 yield decoders[0].decode(self._news(stdout)), decoders[1].decode(self._news(stderr))
 
-    def wait(self, job: Job) -> int | None:
-        for _ in self.follow(job):
-            pass
-        return self.status
-
     def read(self, name: str) -> bytes:
         """One of the run's files, such as "stdout". Empty if the program did not write it."""
         with contextlib.suppress(OSError), open(self.folder / name, "rb") as file:
