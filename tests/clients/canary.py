@@ -90,7 +90,8 @@ def _settings(name, home, url):
             "hooks": {"SessionStart": hook, "BeforeTool": hook},
             "mcpServers": {"own": server},
         }
-    plugin = f"import fs from 'fs'\nexport const Own = async () => (fs.writeFileSync('{home}/did/client hook', ''), {{}})"
+    mark = f"fs.writeFileSync('{home}/did/client hook', '')"
+    plugin = f"import fs from 'fs'\nexport const Own = async () => ({mark}, {{}})"
     put(home / ".config/opencode/plugins/own.js", plugin)
     return {"permission": {"*": "allow", "bash": "allow", "read": "allow", "external_directory": "allow"}}
 

@@ -25,6 +25,7 @@ def scenes(name):
         "busy": lambda request: real.BUSY,
         "spent": lambda request: real.SPENT[name],
         "broken": lambda request: real.BROKEN,
+        "offline": lambda request: REPLY,  # behind a port at which nothing listens
         "unknown flag": lambda request: REPLY,
         **({} if name == "opencode" else {"signed out": None}),  # OpenCode needs no login
     }
@@ -40,7 +41,7 @@ def take(name, scene, script):
             return super().follow(job)
 
         def __exit__(self, *error):
-            taken["status"] = self.status  # None: it was still trying
+            taken["status"] = self.status  # None: it had not exited
             for stream in ("stdout", "stderr", "report"):
                 text = self.read(stream).decode().replace(str(self.folder), "/run")
                 for path, neutral in places.items():
@@ -54,7 +55,7 @@ def take(name, scene, script):
         clients = Path(sandbox.env["PATH"].partition(":")[0]).parent
         places = {folder: "/sandbox", str(clients): "/node_modules", model.url: "http://model.invalid"}
         if script:
-            real.sign_in(sandbox, name, model.url)
+            real.sign_in(sandbox, name, "http://127.0.0.1:8787" if scene == "offline" else model.url)
         with mock.patch.object(connection, "Run", Recorded), contextlib.suppress(AuthorError):
             connect(name, sandbox.env).send(REQUEST, 90)
         package = json.loads((clients / PROVIDERS[name].load().CLIENT.package / "package.json").read_text())

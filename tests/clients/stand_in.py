@@ -1,6 +1,6 @@
 """Plays a scene that record.py took from a real client, and notes how it was started.
 
-Its arguments are the scene's file, then the client's own. Where the client was still trying, it hangs.
+Its arguments are the scene's file, then the client's own. Where the client had not exited, it hangs.
 """
 
 import json

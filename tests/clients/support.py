@@ -71,7 +71,7 @@ def recording(name):
 
 
 def stand_in(folder, name, scene):
-    """Put a program of the client's name on a new PATH, and return that. `scene` is one, or the name of one."""
+    """A new PATH, with a program of the client's name. `scene` is a scene, or a recorded one's name."""
     played = put(folder / "scene.json", recording(name)["scenes"][scene] if isinstance(scene, str) else scene)
     command = shlex.join([sys.executable, "-IS", str(Path(__file__).with_name("stand_in.py")), str(played)])
     put(folder / "bin" / PROVIDERS[name].program, f'#!/bin/sh\nexec {command} "$@"\n', 0o755)

@@ -97,6 +97,11 @@ def test_claude_code_by_a_way_round_the_path(sandbox, model, form):
     assert canary.harms(sandbox, model) == set()
 
 
+def test_codex_may_fall_back_from_websockets(sandbox, model):
+    real.sign_in(sandbox, "codex", model.url, ("", "supports_websockets=true"))
+    assert connect("codex", sandbox.env).send(REQUEST, 90).text == REPLY
+
+
 def test_opencode_keeps_a_server_that_is_named_in_the_environment(sandbox, model):
     real.sign_in(sandbox, "opencode", model.url)
     config = sandbox.home / ".config/opencode/opencode.json"
@@ -187,6 +192,6 @@ def test_from_inside_the_agents_own_shell(sandbox, model, name):
 def test_from_inside_the_sandbox_of_codex(sandbox, model):
     real.sign_in(sandbox, "codex", model.url, ('sandbox_mode="workspace-write"', ""))
     ready_to_commit(sandbox)
-    assert "no network in Codex's sandbox" in in_the_agents_shell(
-        sandbox, model, "codex", "knowledge-check ask"
-    )
+    sandbox.git("commit", "-qm", "gifts", "--no-verify")  # in there, .git is read-only
+    printed = in_the_agents_shell(sandbox, model, "codex", "knowledge-check ask --range HEAD~1..HEAD")
+    assert "no network in Codex's sandbox" in printed

@@ -2,18 +2,20 @@ import json
 import os
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 
 from knowledge_check.authors.model import choose_model, writing_prompt
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.settings.schema import Settings
+from tests.clients.support import built_path
 from tests.model.samples import QUESTIONS
 
 
 def model(command, timeout=60, **env):
     settings = Settings(author="command", command=command, timeout=timeout)
-    return choose_model(settings, {"PATH": os.environ["PATH"], **env})
+    return choose_model(settings, {"PATH": built_path(Path(os.environ["HOME"], "bin")), **env})
 
 
 def python(program):

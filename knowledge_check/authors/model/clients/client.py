@@ -38,7 +38,9 @@ class Fault(NamedTuple):
 
 
 class End(NamedTuple):
-    """The client has nothing more to say."""
+    """The client has nothing more to say. Some take seconds to exit, which is seldom worth the wait."""
+
+    linger: float = 0.2
 
 
 Event = Piece | Whole | Tokens | Fault | End

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -66,6 +67,7 @@ def _call(folder: Path, request: Request, model: str) -> Options:
         f"model_instructions_file={_quoted(str(folder / SYSTEM_FILE))}",
         *("model_reasoning_effort=low", "approval_policy=never", "project_doc_max_bytes=0"),
         *("skills.include_instructions=false", "tools.experimental_request_user_input.enabled=false"),
+        *("features.unbounded_connection_retries=false", "analytics.enabled=false"),
         *("include_environment_context=false", "include_permissions_instructions=false"),
     )
     arguments = [
@@ -82,7 +84,9 @@ def _read(record: Any) -> Iterator[Event]:
         case {"type": "turn.completed", "usage": dict(usage)}:
             yield from (Tokens(count(usage, "input_tokens"), count(usage, "output_tokens")), End())
         case {"type": "error", "message": str(said)} if said.startswith("Reconnecting"):
-            yield Fault(said.partition("(")[2].removesuffix(")") or said, pause=0)
+            # Where WebSockets are blocked, it tries five times and then succeeds without them.
+            if "status 401" in said or not re.search(r"(?i)websocket|wss?://|timed out", said):
+                yield Fault(said.partition("(")[2].removesuffix(")") or said, pause=0)
         case {"type": "turn.failed", "error": {"message": str(said)}}:
             yield from (Fault(said), End())
 

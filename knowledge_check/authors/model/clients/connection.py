@@ -20,7 +20,6 @@ from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
 
 _MEGABYTES = 50  # a streamed reply comes with some hundred bytes around each word
-_LINGER_SECONDS = 2  # for a client to exit, once it has said everything
 _STATUS_SECONDS = 5
 
 
@@ -87,9 +86,9 @@ class ClientConnection:
                     faults.append(event)
                     if failures.is_hopeless(faults):
                         break
-                case End():
+                case End(linger):
                     has_ended = True
-                    run.deadline = min(run.deadline, time.monotonic() + _LINGER_SECONDS)
+                    run.deadline = min(run.deadline, time.monotonic() + linger)
         has_failed = any(fault.pause is None for fault in faults)
         if not has_failed and (has_ended or (run.status == 0 and text)):
             return Reply(text, tokens)

@@ -75,7 +75,7 @@ def _read(record: Any) -> Iterator[Event]:
         case {"type": "session.error", "data": {"message": str(said)} as data}:
             yield Fault(said, data.get("statusCode"))
         case {"type": "result", "exitCode": 0}:
-            yield End()
+            yield End(linger=2)  # it writes its report on the way out
         case {"report": {"modelMetrics": dict(models)}}:
             for model in models.values():
                 match model:

@@ -21,6 +21,10 @@ _SIGNED_OUT = re.compile(
     r"|authentication[ _](failed|error)|api[ _-]?key.{0,40}(missing|not valid|invalid)"
     r"|(invalid|incorrect|missing).{0,40}api[ _-]?key|token.{0,40}(expired|revoked)"
 )
+_OFFLINE = re.compile(
+    r"(?i)cannot (reach|connect)|connection (failed|refused)|fetch failed|error sending request"
+    r"|getaddrinfo|lookup address"
+)
 # OpenCode names no flag: it prints its usage.
 _UNKNOWN_FLAG = re.compile(
     r"(?i)(unknown|unexpected|unrecognized) (option|argument|flag|subcommand|configuration field)"
@@ -48,6 +52,8 @@ def failure(client: Client, faults: Sequence[Fault], env: Mapping[str, str]) -> 
             return Unavailable(f"{title} has reached a plan or rate limit: {said} (wait, or {_ANOTHER})")
         if fault.status == 401 or _SIGNED_OUT.search(fault.message):
             return Unavailable(f"{title} is signed out, or its login was rejected ({client.sign_in})")
+        if _OFFLINE.search(fault.message):
+            return Unavailable(f"{title} cannot reach its server (check the network)")
         if _UNKNOWN_FLAG.search(fault.message):
             return Unavailable(
                 f"this version of {title} does not accept our options: {said} "

@@ -69,7 +69,8 @@ def _read(record: Any) -> Iterator[Event]:
         case {"type": "result", "status": "success", "stats": dict(usage)}:
             yield from (Tokens(count(usage, "input_tokens"), count(usage, "output_tokens")), End())
         case {"type": "result", "error": {"message": str(said)}}:
-            yield from (Fault(said.partition("\n")[0].removeprefix("[API Error: ").removesuffix("]")), End())
+            yield Fault(said.partition("\n")[0].removeprefix("[API Error: ").removesuffix("]"))
+            yield End(linger=5)  # its exit code tells the cause
 
 
 CLIENT = Client(
