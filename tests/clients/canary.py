@@ -10,7 +10,7 @@ from tests.clients.support import REPLY, put
 # As people would write them in `command`.
 COMMANDS = {
     "claude-code": "claude -p",
-    "codex": "codex exec --skip-git-repo-check --dangerously-bypass-hook-trust",
+    "codex": "codex exec --skip-git-repo-check --dangerously-bypass-hook-trust -c approval_policy=never",
     "copilot": "copilot -s --allow-all",
     "gemini": "env GEMINI_CLI_TRUST_WORKSPACE=true gemini -m flash --yolo -p Go",
     "opencode": "opencode run",

@@ -34,7 +34,7 @@ class Whole(NamedTuple):
 class Fault(NamedTuple):
     message: str
     status: int | None = None  # HTTP's
-    pause: float | None = None  # seconds until the client tries again; None if it will not
+    pause: float | None = None  # seconds until it tries again; 0 if it does not say, None if it will not
 
 
 class End(NamedTuple):

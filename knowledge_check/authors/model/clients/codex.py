@@ -62,7 +62,6 @@ def _without_servers(env: Mapping[str, str]) -> list[str]:
 
 
 def _call(folder: Path, request: Request, model: str) -> Options:
-    # One list of overrides, all before `exec`: a second one after it would replace the lock's.
     overrides = _overrides(
         f"model_instructions_file={_quoted(str(folder / SYSTEM_FILE))}",
         *("model_reasoning_effort=low", "approval_policy=never", "project_doc_max_bytes=0"),

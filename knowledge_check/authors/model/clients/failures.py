@@ -9,8 +9,7 @@ from knowledge_check.authors.model.clients.client import Client, Fault
 from knowledge_check.authors.model.exchange import cause
 from knowledge_check.authors.port import AuthorError, Unavailable
 
-LONGEST_PAUSE = 5  # seconds before the one retry; a person is waiting
-
+_PATIENCE = 5  # seconds that a client may pause before its one retry
 _ANOTHER = "choose another with `knowledge-check use`"
 _LIMIT = re.compile(
     r"(?i)\b(usage|rate|plan|weekly|spending)[ _-]limit|hit your .{0,20}limit|quota|too many requests"
@@ -38,7 +37,7 @@ def is_hopeless(faults: Sequence[Fault]) -> bool:
     if last.pause is None:
         return False
     is_spent = last.pause == 0 and _is_limit(last)  # with no word on the pause, it may be hours
-    return len(faults) > 1 or last.pause > LONGEST_PAUSE or is_spent
+    return len(faults) > 1 or last.pause > _PATIENCE or is_spent
 
 
 def failure(client: Client, faults: Sequence[Fault], env: Mapping[str, str]) -> AuthorError:

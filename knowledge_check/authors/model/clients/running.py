@@ -23,12 +23,6 @@ WORK = "knowledge-check"
 # Git gives these to hooks. A program that inherited them would act on the commit in progress.
 _GIT_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
-# This process, and before it those that it was forked from. A forked worker has a process group of its own,
-# so it does not hear that the terminal has closed. It can only see that its parent is gone.
-_lineage = [os.getpid()]
-if sys.platform != "win32":
-    os.register_at_fork(after_in_child=lambda: _lineage.append(os.getpid()))
-
 
 class Job(NamedTuple):
     arguments: str | list[str]
@@ -100,8 +94,7 @@ class Run:
         self._keeper.stdin.flush()
 
     def _status(self) -> int | None:
-        is_orphan = len(_lineage) > 1 and os.getppid() != _lineage[-2]
-        if is_orphan or self._keeper.poll() is not None:
+        if self._keeper.poll() is not None:
             raise AuthorError(f"{self._who} was stopped from outside")
         if not (written := self.read("outcome")).endswith(b"\n"):
             return None
