@@ -8,25 +8,9 @@ from functools import lru_cache
 from knowledge_check.text.secrets.values import Look, pieces, word_set
 
 # Every name that counts holds one of these.
-HINTS = (
-    *(
-        "pass",
-        "pw",
-        "psw",
-        "secret",
-        "tok",
-        "key",
-        "cred",
-        "auth",
-        "salt",
-        "pepper",
-        "psk",
-        "pin",
-        "sig",
-        "seed",
-    ),
-    *("mnemonic", "cookie", "licen", "community", "bearer", "otp", "hmac", "appid", "_pat", "login", "code"),
-    *("senha", "contrase", "clave", "kennwort", "wachtwoord", "haslo", "mdp"),
+HINTS = word_set(
+    "pass pw psw secret tok key cred auth salt pepper psk pin sig seed mnemonic cookie licen community bearer "
+    "otp hmac appid _pat login _code senha contrase clave kennwort wachtwoord haslo mdp"
 )
 
 _PASSWORD = (
@@ -48,7 +32,7 @@ _OPENS = word_set(
     "bearer refresh personal oauth security recovery unseal root wifi wpa ssh vault github slack verify or"
 )
 _OPENS_WITH_CODE = word_set("access secret admin unlock master door recovery backup invite security auth")
-# Before any word but a password, these make it something else.
+# Before `key`, `token` or `pin`, these make it something else.
 _HARMLESS = word_set(
     "public pub publishable site cache primary foreign sort partition idempotency storage object row map "
     "translation routing group page next continuation cancellation progress sync design eos bos pad unk "
