@@ -32,7 +32,8 @@ def _repeats(source: Source, found: list[Span]) -> Iterator[Span]:
     """A secret is one wherever else the text has it, unless it is made of ordinary words."""
     text = source.text
     values = dict.fromkeys(text[span.start : span.end] for span in found if span.end - span.start <= 200)
-    for value in [value for value in values if look(value) >= Look.MIXED][:_MOST_REPEATED]:
+    telling = [value for value in values if look(value) >= (Look.MIXED if value.isalnum() else Look.PASSWORD)]
+    for value in telling[:_MOST_REPEATED]:
         end = 0
         while (start := text.find(value, end)) >= 0:
             end = start + len(value)

@@ -29,7 +29,7 @@ _ITEM = (
     r"""\s{0,80}+((?:"[^"\n]{0,400}+"|'[^'\n]{0,400}+'|\((?:[^()]{1,200}+|\([^()]{0,80}+\)){0,9}+\)"""
     r"""|\{[^{}]{0,200}+\}|\[\]|[^"'(){}\[\],]{1,200}+){1,9}+)[,)\]]"""
 )
-_USER = r"""(?ai)["']|user|mail|name|login"""
+_USER = r"""(?ai)["']|user|mail|name|login|sender|from|ssid"""
 
 
 def find(source: Source) -> Iterator[Span]:
@@ -47,8 +47,8 @@ def find(source: Source) -> Iterator[Span]:
 
 def _in_arguments(source: Source, arguments: list[re.Match[str]], places: tuple[int, ...]) -> Iterator[Span]:
     for place in [place for place in places if place < len(arguments)][:1]:
-        # A third argument is a password after a user. After anything else, only its look can tell.
-        is_sure = place < 2 or re.search(_USER, arguments[place - 1][1])
+        # In a login, a password follows a user. After anything else, only its look can tell.
+        is_sure = places[0] < 2 or re.search(_USER, arguments[place - 1][1])
         yield from literals_given(source, *arguments[place].span(1), Look.WORDS if is_sure else Look.MIXED)
 
 

@@ -41,7 +41,7 @@ _BEFORE_PASSWORD = {
     "securestring": r"""SecureString(?: -String)?(?= ["'])""",
     "identified ": r""" (?:BY|by(?= \\?["']))""",
 }
-_ARGUMENT = r"""(?:["'], ?|[ =])?(?:(\\?["'])(?P<quoted>[^\n]{1,200}?)\1|(?P<bare>(?!-)[^\s"'`;\\]++))"""
+_ARGUMENT = r"""(?:["'], ?|[ =])?(?:(\\?["'])(?P<quoted>[^\n]{0,200}?)\1|(?P<bare>(?!-)[^\s"'`;\\]++))"""
 
 
 def find(source: Source) -> Iterator[Span]:
@@ -60,6 +60,8 @@ def find(source: Source) -> Iterator[Span]:
 
 
 def _after(source: Source, before_password: str, start: int, end: int) -> Iterator[Span]:
+    if "echo" not in before_password and (following := source.search(r" && |; | \| ", start, end)):
+        end = following.start() if source.setting_at(following.start()) != "string" else end
     # The words of a command may be the items of a list.
     for found in source.each(re.sub("^ ", "[ \"']", before_password) + _ARGUMENT, start, end):
         kind = found.lastgroup or ""

@@ -24,12 +24,13 @@ _CONTENTS = ("text", "lines", "inner", "here")
 # A literal that is passed to one of these is still the value. Any other call may look something up by it.
 _WRAPPER = (
     r"(?ai)|\w*(?:string|str|bytes?|chars|text|ptr|encode|of|state|_or|else|default|hash|make|md5)"
-    r"|from|some|new|secret|password|sensitive|ref|or|return|_t"
+    r"|from|some|new|secret|password|sensitive|ref|or|_t"
 )
+_LOOKUP = r"(?ai)\b(?:get(?!bytes)\w*|pop|fetch)\($"  # its first argument is a key
 _FALLBACKS = ("or", "||", "??", "?:", "default", "value", "with")
 _KEY_END = r"""(?:: ?| ?=> ?)(?:["'\[{\d]|\w++[,}])"""
 _CONTINUED = r"""\s{0,200}+(?:[+.?:]|\|\||["'][^"'\n]{0,400}+["'](?![ \t]*+[:=,]))"""
-_ENDS = word_set("and && if then do unless for function def lambda => ; die raise throw")
+_ENDS = word_set("and && if then do unless for function def lambda => ; die raise throw return")
 _MOST_TOKENS = 60
 _DEEPEST = 3  # brackets
 
@@ -65,6 +66,8 @@ def literals_given(
                 previous = word or '"'
                 continue
             need = least if previous in _FALLBACKS else needs[-1]
+            if re.search(_LOOKUP, source.before(token.start(), 30)):
+                need = None
             need = Look.WORDS if is_hidden and previous in ('"', "+", ".", "\\") else need  # a further piece
             is_compared = previous[:2] in ("==", "!=") or source.match(r" ?(?:[=!]=|\| )", position)
             if need and not is_compared and look(word) >= need:

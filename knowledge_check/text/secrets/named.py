@@ -51,7 +51,7 @@ _TRANSLATIONS = (
 _TO_LINE_END = r"(?:&\w+ +)?((?![{\[])(?:\S|[ \t]{1,9}+(?![#;\\\s]))++)"
 _TO_AMPERSAND = r"([^\s&#\"'`<>){}\\]+)"
 _TO_SEMICOLON = r"((?:[^;\"'`\n<{}\\]|<(?!/))++)"
-_TO_WORD_END = r"((?:[^\s;\"'`<{}\\,.)]|[,.)](?![\s\"'`,.;)]|\w{1,40}=|$))++)"
+_TO_WORD_END = r"((?:[^\s;\"'`<{}\\,.)$]|\$(?!\{)|[,.)](?![\s\"'`,.;)]|\w{1,40}=|$))++)"
 _TO_END_TAG = r"\s{0,200}+(?:<!\[CDATA\[)?([^<]{180,}+|[^<]+?(?=</|\]\]>))"
 _NO_COMMANDS = ("properties", "ini", "cfg", "cnf", "conf")  # elsewhere, one may follow NAME=value
 _LONGEST_BLOCK = 200  # lines
@@ -75,7 +75,8 @@ def find(source: Source) -> Iterator[Span]:
 def _spells(value: str, name: str) -> bool:
     """Whether a constant only repeats its own name, as in `RESET_PASSWORD = "reset-password"`."""
     words = set(pieces(value))
-    return len(words) > 1 and words <= set(pieces(name))
+    is_twin = name[-1].isdigit() and value[:-1] == name[:-1]  # a form's `password1` and `password2`
+    return is_twin or (len(words) > 1 and words <= set(pieces(name)))
 
 
 class _Mention:
@@ -92,7 +93,7 @@ class _Mention:
         # A name that ends a short string is a key, as in `config["password"]`. In any other string it is
         # part of a sentence, an address or a command, and so is its value.
         is_last = literal is not None and literal[1] == end
-        self.is_key = is_last and self.before.rpartition(source.text[end])[2].count(" ") < 3
+        self.is_key = is_last and not re.search(r"=| .* ", self.before.rpartition(source.text[end])[2])
         self.limit = literal[1] if literal and not self.is_key else len(source.text)
         self.setting = source.setting if self.is_key else source.setting_at(start)
 
@@ -114,10 +115,14 @@ class _Mention:
         is_quoted = source.match(QUOTE, position, self.limit)
         if self.is_pass and kind in ("word", "space") and not source.match("[\"']", position):
             return  # the verb
+        if is_code and sign == ":" and source.match(r"\r?\n(?!\s{0,200}+[\"'`][^\"'])", position):
+            return  # a block follows, or its docstring
         least = self.least if self._is_sure(kind, position) else self.least.stricter
         if is_code and (kind == "word" or sign in ("==", "===", "!=", "!==")):
             if source.match(rf"[(\[]?{QUOTE}|\d", position, self.limit):
                 yield from literals_given(source, position, self.limit, least)
+        elif self.before.endswith("://"):  # a user in an address, which has its own rule
+            return
         elif kind == "tag":
             is_entry = self.setting == "config" and self.before.endswith(('name="', 'key="'))
             if is_entry or self.before.endswith(("<", ":")):
@@ -142,7 +147,7 @@ class _Mention:
         if self.source.match("`", position):  # outside code, these mark a name as often as a value
             return self.setting == "code" and kind not in ("word", "space")
         if kind == "call":
-            return self.is_key or bool(re.fullmatch(_SETTER, self.name))
+            return self.is_key or (not self.is_pass and bool(re.fullmatch(_SETTER, self.name)))
         if kind == "comma":
             return is_option or bool(re.search(_PAIRING_CALL, self.before))
         if kind in ("word", "space"):  # a sentence, unless it is SQL or a command

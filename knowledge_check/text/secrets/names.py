@@ -9,8 +9,8 @@ from knowledge_check.text.secrets.values import Look, pieces, word_set
 
 # Every name that counts holds one of these.
 HINTS = word_set(
-    "pass pw psw secret tok key cred auth salt pepper psk pin sig seed mnemonic cookie licen community bearer "
-    "otp hmac appid _pat login _code senha contrase clave kennwort wachtwoord haslo mdp"
+    "pass pw psw secret tok key cred auth salt pepper psk pin sig seed mnemonic cookie licen community "
+    "bearer otp hmac appid _pat login _code senha contrase clave kennwort wachtwoord haslo mdp"
 )
 
 _PASSWORD = (
@@ -27,7 +27,7 @@ _UNSURE = word_set(
 _VAGUE = word_set("key sig signature seed cookie license licence hmac appid pat login")
 # Before `key` or `token`, these make it one that opens something.
 _OPENS = word_set(
-    "api access secret private priv signing sign encryption encrypt crypto cipher auth master shared hmac "
+    "api access secret private priv signing sign encryption encrypt crypto cipher auth master hmac "
     "jwt aes license licence account app admin client consumer service subscription webhook deploy bot "
     "bearer refresh personal oauth security recovery unseal root wifi wpa ssh vault github slack verify or"
 )
@@ -84,6 +84,8 @@ def _least(word: str, before: list[str], name: str) -> Look:
     previous = before[-1] if before else ""
     if re.fullmatch(_PASSWORD, word):
         return Look.MIXED if word == "pass" and previous in _OTHER_PASSES else Look.WORDS
+    if word == "key" and "".join(before[-2:]).endswith("preshared"):
+        return Look.WORDS
     if word in ("key", "token") and (previous in _OPENS or (word == "token" and before and name.isupper())):
         return Look.WORDS
     if word.endswith("pass") and not re.fullmatch(_NO_PASS, word):

@@ -51,7 +51,8 @@ def _in_tables(source: Source) -> Iterator[Span]:
         if position < end:
             continue
         heading = source.line(position)
-        needs = [least_look(name[:80]) for name in re.findall(cell, source.text[heading.start : heading.end])]
+        names = re.findall(cell, source.text[heading.start : heading.end])
+        needs = [least_look(name[:80].replace(" pass ", "")) for name in names]  # not the verb
         for line in source.lines_after(heading) if any(needs) else ():
             if line.start == line.end:
                 break

@@ -26,9 +26,9 @@ _ACCESS_TALK = (
     r"|(?<![a-z])(?:admin|root)\b"
 )
 # A word and a number, or a digit for a letter. The likes of `user123` are ids.
-_WEAK_PASSWORD = r"(?!user|client|test|token|session|id|key|account|example)[A-Za-z]++\d\w++"
+_WEAK_PASSWORD = r"(?!password\d$|user|client|test|token|session|id|key|account|example)[A-Za-z]++\d\w++"
 _PASSWORD_RULES = (r"[A-Z]", r"[a-z].*[a-z]", r"\w[!@#$%^&*]")
-_NO_PASSWORD = r"^[\da-f-]+$|[\da-f]{12}|[/.]|[#&][a-z]|&#|^-|^0x|%.*%"  # an id, path, selector or format
+_NO_PASSWORD = r"^[\da-f-]+$|[\da-f]{12}|[/.]|[#&][a-z]|&#|^[-@]|^0x|%.*%|\*\*"  # an id, a path, markup
 # Hashes, commit ids and UUIDs are hexadecimal too, but seldom of these lengths.
 _HEX_KEY = r"(?:[\da-f]{16}){2,3}(?:-us\d+)?|0x[\da-f]{64}"
 
@@ -36,7 +36,7 @@ _HEX_KEY = r"(?:[\da-f]{16}){2,3}(?:-us\d+)?|0x[\da-f]{64}"
 def is_secret(source: Source, start: int, word: str) -> bool:
     if source.setting_at(start) == "code" or source.text[start - 1 : start] == "\\":
         # Only what can be no identifier or number, and so is a line of a long string.
-        is_drawn = len(word) >= 32 and word.isalnum() and word[:2] != "0x" and is_random(word[:LONGEST])
+        is_drawn = len(word) >= 32 and word.isalnum() and word[:2] != "0x" and _is_drawn(word[:LONGEST])
     elif _is_password(source, start, word):
         return True
     else:
@@ -45,8 +45,8 @@ def is_secret(source: Source, start: int, word: str) -> bool:
 
 
 def _is_drawn(word: str) -> bool:
-    """Whether it is random, and no quoted address, pinned version or list of coordinates."""
-    if len(word) < 16 or re.search(r"%[\dA-F]{2}.*%[\dA-F]{2}.*%|@[\da-f]{40}|\d\.\d.*\d\.\d", word):
+    """Whether it is random, and no boundary, quoted address, pinned version or list of coordinates."""
+    if len(word) < 16 or re.search(r"^--|%.*%.*%|@[\da-f]{40}|\d\.\d.*\d\.\d", word):
         return False
     if not word.islower() and not word.isupper():
         return look(word) == Look.RANDOM and not _is_encoded_text(word)
@@ -82,13 +82,14 @@ def _is_password(source: Source, start: int, word: str) -> bool:
     is_alone = text[start - 1 : start] in " \t\n\"'`=:,(|>" and text[end : end + 1] in " \t\r\n\"'`,.;)|<\\"
     if not is_alone or len(word) > 64 or re.search(_NO_PASSWORD, word) or look(word) < Look.MIXED:
         return False
-    if not _EXPLANATIONS.isdisjoint(pieces(source.before(start, 30))[-2:]):
+    before = source.before(start, 30)
+    if before.endswith("$(") or not _EXPLANATIONS.isdisjoint(pieces(before)[-2:]):
         return False
     line = source.line(start)
     above = text[max(0, line.start - 120) : line.start].rstrip().rpartition("\n")[2]
     below = text[line.end : line.end + 60].lstrip().partition("\n")[0]
     opening = (
-        above if above.endswith(("(", "[", "{", ":", "\\")) else ""
+        above if above.endswith(("(", "[", "{", ":", "\\")) and " if " not in f" {above}" else ""
     )  # a call or a key that holds the line
     around = f"{opening} {text[max(line.start, start - 150) : min(line.end, end + 60)]}"
     if len(word) >= 16:  # as long as an identifier, which would be its own company

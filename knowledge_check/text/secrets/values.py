@@ -34,8 +34,9 @@ _SETTINGS = word_set(
     "allow passed ascii hex"
 )
 _PLACEHOLDERS = word_set(
-    "test testing fake dummy mock mocked stub example sample placeholder your here todo tbd fixme redacted "
-    "filtered removed changeme replaceme replace insert foo bar baz invalid wrong bad expired valid unused"
+    "test testing fake dummy demo mock mocked stub example sample placeholder your here todo tbd fixme "
+    "redacted filtered removed changeme replaceme replace insert foo bar baz invalid wrong bad expired "
+    "valid unused"
 )
 _SECRET_WORDS = word_set(
     "password passwords passwd pass pwd passphrase secret secrets token tokens key keys apikey credentials"
@@ -67,10 +68,10 @@ _OTHER_KINDS = (
     r"|\^.*[$+*}\]]$|[a-z_]+(?:\|[\w:,]+)+$|[.#][a-z_-]+$|\w+(?:::\w+)+$"  # rules, a selector, a type
     r"|[/@]?(?:[a-z_.][a-z\d_.-]*/)+[\w.:-]*$|/[a-z_.-]+$"  # a path
     r"|[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|env|p12|jks|pub|html|js|ts|py|php|conf|png|svg|dll|com|org)$"
-    r"|[\w.+-]+@[a-z][\w-]*(?:\.[a-z][\w-]*)+$|[a-z][\w.-]*:\d{2,5}$"  # an address
+    r"|[\w.+-]+@[a-z][\w-]*(?:\.[a-z][\w-]*)+$|(?:[a-z][\w.-]*|\d+):\d{2,5}$"  # an address
     r"|(?:[\w@/.-]+@)?[\^~=<>v ]*\d+(?:\.[\dx*]+)+(?:[-+:][\w.:]+)?$"  # a version
     r"|\d{4}-\d\d-\d\d\b|(?:[\d.]{1,6}(?:ms|[smhd]|px|r?em|%))+$"  # a date, a measure
-    r"|#[\da-fA-F]{3,8}$|0x[\da-fA-F]{1,15}[uUL]*$"  # a colour, a number
+    r"|#[\da-fA-F]{3,8}$|0x[\da-fA-F]{1,15}[uUL]*$|&\[|[A-Z_]+=$"  # a colour, a number, a piece of code
 )
 # The digits in these say nothing about the word that holds them.
 _TECHNICAL = (
@@ -156,5 +157,5 @@ def _describes(value: str) -> bool:
     if " " in value or value.endswith(":"):
         is_sentence = value[-1] in "?:" or (value[0].isupper() and words & _SECRET_WORDS)
         return bool(is_sentence or words & _MESSAGE_WORDS or re.search(r"[=<>|]|\w\(|\\n", value))
-    is_variable = re.fullmatch(r"[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+|[A-Za-z_][\w.:]*[(\[].*", value)
+    is_variable = re.fullmatch(r"[A-Z][A-Z\d]*(?:_[A-Z][A-Z\d]*)+|[A-Za-z_][\w.:]*[(\[=].+", value)
     return bool(is_variable or (words & _SECRET_WORDS and re.search(r"\w[.:/]+\w", value)))
