@@ -9,6 +9,7 @@ from knowledge_check.errors import Failure
 from knowledge_check.flows.check import Check, failed_before
 from knowledge_check.flows.remember import remember_grades
 from knowledge_check.flows.settling import settle
+from knowledge_check.flows.setup.author import better_option
 from knowledge_check.flows.waiting_logs import note_origin
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import checks, failures, memory, questions
@@ -59,7 +60,8 @@ def finish(workspace: Workspace, check: Check, quiz: Quiz, sheet: Sheet, answere
             )
     blocked = settings.mode == "strict" and not is_settled
     advice = _advice(sheet, blocked=blocked, repeat=check.repeat, refused_relay=refused_relay)
-    return Outcome(path, is_settled, blocked, (*problems, *filter(None, [advice])))
+    better = better_option(settings, workspace.repository.env) if sheet.result == "ungraded" else ""
+    return Outcome(path, is_settled, blocked, (*problems, *filter(None, [advice, better])))
 
 
 def new_log(workspace: Workspace, check: Check, quiz_id: str) -> Log:

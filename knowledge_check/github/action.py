@@ -26,7 +26,7 @@ from knowledge_check.github.roles import Roles
 from knowledge_check.github.sealing import Seal
 from knowledge_check.github.standing import Standing
 from knowledge_check.settings.locations import REPOSITORY_FILE
-from knowledge_check.settings.schema import Settings, checked
+from knowledge_check.settings.schema import Settings, checked, shared_that_apply
 from knowledge_check.settings.sources import parse_settings
 
 _DEFAULTS: dict[str, Any] = {"mode": "on", "ungraded": "block"}
@@ -83,7 +83,7 @@ class _Run:
         with temporary_clone(f"{job.url}.git", job.token, pull.base_branch, job.env) as clone:
             origin = f"{REPOSITORY_FILE} on the base branch"
             written = parse_settings(clone.trusted_file(REPOSITORY_FILE), origin, personal=False)
-            settings = Settings(**_DEFAULTS | written | inputs)
+            settings = Settings(**_DEFAULTS | shared_that_apply(written, inputs) | inputs)
             self._mode = settings.mode
             _refuse_agent(settings)
             return self._check(pull, clone, settings)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from knowledge_check.errors import UsageError
 from knowledge_check.settings import locations
-from knowledge_check.settings.schema import MODES, Settings, checked
+from knowledge_check.settings.schema import MODES, Settings, checked, own_that_apply, shared_that_apply
 from knowledge_check.text.decoding import decode
 
 Root = str | os.PathLike[str] | None
@@ -25,22 +25,30 @@ class Choice(NamedTuple):
 def load_settings(
     root: Root, env: Mapping[str, str], flags: Mapping[str, Any] | None = None, *, default_mode: str = "off"
 ) -> Settings:
-    values = {key: choice.value for key, choice in choices(root, env, flags).items()}
+    values = _values(choices(root, env, flags))
     return Settings(**{"mode": default_mode, **values})
 
 
 def choices(root: Root, env: Mapping[str, str], flags: Mapping[str, Any] | None = None) -> dict[str, Choice]:
     """Each setting that is set somewhere, with the source that won."""
-    files = [_claude_mode(env), _file(locations.user_file(env), personal=True)]
-    if root is not None:
-        files.append(_file(os.path.join(root, locations.REPOSITORY_FILE), personal=False))
+    own = _file(locations.user_file(env), personal=True)
+    shared = {} if root is None else _file(os.path.join(root, locations.REPOSITORY_FILE), personal=False)
+    given: dict[str, Choice] = {}
+    for key in Settings._fields:
+        if (variable := f"KNOWLEDGE_CHECK_{key.upper()}") in env:
+            given |= _from({key: env[variable]}, variable)
+    given |= _from(flags or {}, "the command line")
+    own = {key: own[key] for key in own_that_apply(_values(own), _values(given))}
+    shared = {key: shared[key] for key in shared_that_apply(_values(shared), _values(own | given))}
+    files = [_claude_mode(env), own, shared]
     chosen = {key: choice for file in files for key, choice in file.items()}
     if modes := [file["mode"] for file in reversed(files) if "mode" in file]:
         chosen["mode"] = max(modes, key=lambda choice: MODES.index(choice.value))
-    for key in Settings._fields:
-        if (variable := f"KNOWLEDGE_CHECK_{key.upper()}") in env:
-            chosen |= _from({key: env[variable]}, variable)
-    return chosen | _from(flags or {}, "the command line")
+    return chosen | given
+
+
+def _values(chosen: Mapping[str, Choice]) -> dict[str, Any]:
+    return {key: choice.value for key, choice in chosen.items()}
 
 
 def parse_settings(text: str, origin: str, *, personal: bool) -> dict[str, Any]:
