@@ -26,7 +26,7 @@ def render_log(log: Log) -> str:
         _context(log),
         _prose(log.brief),
         "## Questions & Answers",
-        *(render_grade(number, grade) for number, grade in enumerate(grades, 1)),
+        *(render_grade(number, grade, log.author) for number, grade in enumerate(grades, 1)),
         "" if grades else "No questions were answered.",
         "## Summary",
         _summary(log),
@@ -34,8 +34,8 @@ def render_log(log: Log) -> str:
     return f"---\n{front_matter}---\n\n" + "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def render_grade(number: int, grade: Grade) -> str:
-    """One question, taught."""
+def render_grade(number: int, grade: Grade, author: str = "") -> str:
+    """One question, taught. Its own author is named where that is not the quiz's `author`."""
     question = grade.question
     blocks = [f"### {number}. {_prose(question.topic)}: {grade.label}", _prose(question.prompt)]
     blocks.append(
@@ -51,6 +51,8 @@ def render_grade(number: int, grade: Grade) -> str:
             blocks.append(f"**{title}:** {'; '.join(map(_prose, concepts))}")
     places = ", ".join(map(code_span, question.locations))
     blocks.append(f"**Why:** {_prose(question.explanation)} ({places})")
+    if author and question.author not in ("", author):
+        blocks.append(f"**Written by:** {_prose(question.author)}")
     if dispute := grade.dispute:
         blocks.append(f"**Disputed ({dispute.outcome}):** {_prose(dispute.objection) or 'no reason given'}")
         blocks.append(dispute.reason and f"**Reconsidered:** {_prose(dispute.reason)}")

@@ -133,6 +133,7 @@ def test_whole_questions_survive_a_reply_that_ends_badly(sandbox, server):
     assert play(session, passes) == 0
     assert asked(session, ABOUT_REFUNDS) == [0, 1]
     assert "Author: builtin and openai" in session.seen
+    assert sandbox.logs()[0].read_text().count("**Written by:** builtin") == 2
     for text in (said(session), sandbox.logs()[0].read_text()):
         assert "not valid JSON" in text
         assert "keeps 2 of its questions, and the built-in author wrote the rest" in text
