@@ -1,9 +1,11 @@
-"""Keep lines settled when names, or the commit that a branch starts from, change under them."""
+"""What marks alone cannot tell about a branch since its last check: new names, a new order, a later base."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
 
 from knowledge_check.change import kinds
 from knowledge_check.change.change import Change, Line, Marks
@@ -18,26 +20,36 @@ MOST_PATHS = 200
 MOST_VERSIONS = 40
 
 
+class Checked(NamedTuple):
+    """A change as it was when a check settled it."""
+
+    before: str
+    after: str
+    paths: tuple[str, ...]
+
+
+def with_reordering(reader: Reader, whole: Change, checked: Checked) -> Change:
+    """Adds the settled statements that have changed places. Against the base, they are the same additions."""
+    if checked.before != whole.before.tree:  # the base's own moves could not be told from these
+        return whole
+    since = _since(reader, whole, checked, [path for path in checked.paths if whole.file(path)])
+    files = []
+    for file in whole.files:
+        known, later = {edit.mark for edit in file.edits}, since and since.file(file.path)
+        moved = (
+            edit for edit in (later.edits if later else ()) if edit.mark[0] == "~" and edit.mark not in known
+        )
+        files.append(replace(file, edits=(*file.edits, *moved)))
+    return replace(whole, files=tuple(files))
+
+
 def through_renames(
-    reader: Reader,
-    whole: Change,
-    left: Change,
-    checked: str,
-    checked_paths: Collection[str],
-    settled: Callable[[Change], Marks],
+    reader: Reader, whole: Change, left: Change, checked: Checked, settled: Callable[[Change], Marks]
 ) -> Change:
-    """Take out of `left` what is settled under the names that it had in the tree `checked`."""
-    if checked == whole.after.tree or not any(map(grammar_for, left.paths)):
-        return left
-    paths = dict.fromkeys((*left.paths, *checked_paths, *whole.touched_paths))
-    code = [path for path in paths if grammar_for(path)][:MOST_PATHS]
-    try:
-        entries = read_entries(reader.repository, checked, whole.after.tree, code)
-        entries = _with_origins(reader.repository, entries)
-        since = reader.of_entries(Snapshot(reader.repository, checked), whole.after, entries)
-    except GitError:  # git has pruned a tree that was never committed
-        return left
-    if not since.swaps:
+    """Take out of `left` what is settled under the names that it had at the check."""
+    paths = dict.fromkeys((*left.paths, *checked.paths, *whole.touched_paths))
+    code = [path for path in paths if grammar_for(path)] if any(map(grammar_for, left.paths)) else []
+    if not (since := _since(reader, whole, checked, code)) or not since.swaps:
         return left
     respelled = reader.between(whole.before.tree, whole.after.tree, undo=since.swaps)
     covered = respelled.lines - respelled.without(settled(respelled)).lines
@@ -50,6 +62,19 @@ def through_renames(
         for number in edit.lines
     }
     return left.without_lines(covered - headers, "already checked")
+
+
+def _since(reader: Reader, whole: Change, checked: Checked, paths: list[str]) -> Change | None:
+    repository = reader.repository
+    if not paths or checked.after == whole.after.tree:
+        return None
+    try:
+        entries = _with_origins(
+            repository, read_entries(repository, checked.after, whole.after.tree, paths[:MOST_PATHS])
+        )
+        return reader.of_entries(Snapshot(repository, checked.after), whole.after, entries)
+    except GitError:  # git has pruned a tree that was never committed
+        return None
 
 
 def _with_origins(repository: Repository, entries: list[Entry]) -> list[Entry]:

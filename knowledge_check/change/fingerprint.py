@@ -19,7 +19,7 @@ VERSION = 2
 FORMATTING = "formatting or comments"
 RENAMED = "names changed"
 
-_JSON = (".json", ".jsonc", ".webmanifest", ".babelrc", ".eslintrc", ".prettierrc")
+_JSON = (".json", ".jsonc", ".json5", ".webmanifest", ".babelrc", ".eslintrc", ".prettierrc")
 _YAML = (".yaml", ".yml")
 _STYLES = (".css", ".scss", ".less")
 
@@ -44,18 +44,25 @@ def compare_code(
         sides = [_carried(grammar.carrier, *side) for side in zip(sides, (old, new), strict=True)]
     edits = edits_between(sides[0], sides[1], old, new, Respelling.undoing(undo) if undo else None)
     reason = "" if edits else RENAMED if found.before != before.statements else FORMATTING
-    first = line_edits("", old, new) if grammar.carrier else released.code_edits(before, after, old, new)
+    first = (
+        line_edits("", old, new, as_released=True)
+        if grammar.carrier
+        else released.code_edits(before, after, old, new)
+    )
     return Comparison(edits, reason, *found[1:], None if first == edits else first)
 
 
 def compare_text(path: str, old: str, new: str) -> Comparison:
     """For files with no grammar. Data and styles are read by entry, and the rest line by line."""
-    lines, read = line_edits(path, old, new), _reader(path.lower())
+    read = _reader(path.lower())
     before, after = (read(old), read(new)) if read else (None, None)
-    if before is None or after is None:
-        return Comparison(lines, "" if lines else FORMATTING)
-    edits = edits_between(before, after, old, new)
-    return Comparison(edits, "" if edits else FORMATTING, released=lines)
+    edits = (
+        line_edits(path, old, new)
+        if before is None or after is None
+        else edits_between(before, after, old, new)
+    )
+    first = line_edits(path, old, new, as_released=True)
+    return Comparison(edits, "" if edits else FORMATTING, released=None if first == edits else first)
 
 
 def compare_plans(old: str, new: str) -> Comparison:

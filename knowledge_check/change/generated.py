@@ -12,8 +12,9 @@ HEADER_SIZE = 4000  # characters
 
 _VENDORED = frozenset({"vendored", "_vendor", "node_modules", "bower_components", ".venv"})
 _GENERATED = frozenset({"__generated__", "__snapshots__", "__toolsnaps__", "__pycache__"})
+_FETCHED = r"(?:^|/)(?:\.yarn/(?:releases|plugins|sdks)/|(?:gradlew|mvnw)(?:\.bat|\.cmd)?$)"
 # These are also ordinary words, so they count only at the top of a project.
-_VENDORED_AT_THE_TOP = frozenset({"vendor", "third_party", "third-party"})
+_VENDORED_AT_THE_TOP = frozenset({"vendor", "third_party", "third-party", "Pods"})
 _BUILT_AT_THE_TOP = "dist"
 _ASSETS = frozenset({"assets", "static", "public", "js", "javascripts", "css", "stylesheets", "wwwroot"})
 _MANIFESTS = (
@@ -21,6 +22,7 @@ _MANIFESTS = (
     "go.mod",
     "composer.json",
     "Gemfile",
+    "Podfile",
     "Cargo.toml",
     "pyproject.toml",
     "setup.py",
@@ -54,7 +56,7 @@ _CLAIM = (
     r" ?(?:(?:is|was|has been|an?) ){0,2}(?:auto(?:matically)?[ -]?|machine[ -])?generated"
     r"(?: (?:by|from|with|using|via|automatically|file|code|source|on|at)\b| ?[^\w ]|$)"
 )
-_WARNING = r"(?i)(?:do not|don't|never|not be) (?:\w+ )?(?:edit|modif|change)|overwritten|will be lost"
+_WARNING = r"(?i)(?:do not|don't|never|not be) (?:\w+ ){0,2}(?:edit|modif|change)|overwritten|will be lost"
 
 
 class Layout:
@@ -69,9 +71,9 @@ class Layout:
         """Either "vendored" or "generated", or "" for what may be written by hand."""
         lowered = path.lower()
         *folders, name = lowered.split("/")
-        if _VENDORED.intersection(folders):
+        if _VENDORED.intersection(folders) or re.search(_FETCHED, lowered):
             return "vendored"
-        for depth, folder in enumerate(folders):
+        for depth, folder in enumerate(path.split("/")[:-1]):
             if folder in _VENDORED_AT_THE_TOP and (
                 (depth and folders[depth - 1] in _ASSETS) or self._is_at_the_top(path, depth)
             ):

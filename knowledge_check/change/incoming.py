@@ -14,9 +14,10 @@ from knowledge_check.change.people import Commit, Person, commits
 REVERT = "a revert"
 
 _MOST_RUNS = 60
-# As git words it, also with --reference and for a merge.
+# As git words it, also with --reference and for a merge; or as Conventional Commits do.
 _REVERTS = (
-    r"This reverts commit ([0-9a-f]{7,64})(?:[^\n]{0,300}, reversing\s+changes made to ([0-9a-f]{7,64}))?"
+    r"(?:This reverts commit|(?<=\n)Refs:) ([0-9a-f]{7,64})"
+    r"(?:[^\n]{0,300}, reversing\s+changes made to ([0-9a-f]{7,64}))?"
 )
 
 
@@ -86,7 +87,12 @@ def by_teammates(repository: Repository, base: str, history: Sequence[Commit], m
 
 def reverts(repository: Repository, base: str, history: Sequence[Commit]) -> Iterator[Span]:
     """What undoing the commits that these say they revert would do. Anything beyond that still counts."""
-    named = [found for commit in history for found in re.finditer(_REVERTS, commit.body)]
+    named = [
+        found
+        for commit in history
+        for found in re.finditer(_REVERTS, f"\n{commit.body}")
+        if "revert" in f"{commit.subject} {found[0]}".lower()
+    ]
     for found in named[:_MOST_RUNS]:
         undone = repository.resolve(f"{found[1]}^{{commit}}")
         # Only what the base holds: reverting a revert would otherwise launder the branch's own code.

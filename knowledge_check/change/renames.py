@@ -57,15 +57,11 @@ def renaming(before: Version, after: Version, language: str, elsewhere: Sequence
 
     wanted, respell = set(map(statement_digest, after.statements)), Respelling(variables, names)
     declared = {definitions.name_row(was.node) for was, _ in renamed}
-    read_by_name = (
-        {now.symbol for now in after.differing[1:] if new.reach(now, language) == "bound"}
-        if variables
-        else ()
-    )
+    read_by_name = {swap.scope for swap in variables if new.is_passed_by_name(swap, language)}
     statements, followed = [], set()
     for statement in before.statements:
         kept = statement._replace(symbol=symbols.get(statement.symbol, statement.symbol))
-        # A framework may fill a parameter by its name, so there the header still shows the new one.
+        # Where a parameter's name matters, the header still shows the change.
         is_read = kept.defines and kept.symbol in read_by_name
         changed = kept._replace(tokens=respell.tokens(kept, variables=not is_read))
         # A word that stayed as it was may mean something else, such as another object's method.
@@ -145,6 +141,14 @@ class _Side:
     def reach(self, definition: Definition, language: str) -> Reach:
         owner = self.definitions.get(_owner(definition.symbol)) if "." in definition.symbol else None
         return definitions.reach(definition.node, _last(definition.symbol), owner and owner.node, language)
+
+    def is_passed_by_name(self, swap: Swap, language: str) -> bool:
+        """Whether a framework may fill this variable by its name, or a call here still does."""
+        if not swap.scope or not (function := self.definitions.get(swap.scope)):
+            return False
+        call = rf"\b{re.escape(_last(swap.scope))}\((?:[^()]|\([^()]{{0,200}}\)){{0,500}}?\b{re.escape(swap.old)} ?[=:]"
+        is_named = re.search(call.encode(), self.definitions[""].node.text or b"")
+        return bool(is_named) or self.reach(function, language) == "bound"
 
     def body(self, symbol: str) -> Counter[tuple[object, ...]]:
         """Its statements, less the names that a rename would change."""

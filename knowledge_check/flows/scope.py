@@ -9,7 +9,7 @@ from typing import NamedTuple
 from knowledge_check.change import incoming
 from knowledge_check.change.branches import Branches
 from knowledge_check.change.change import Change, Marks
-from knowledge_check.flows.settling import reader_of, without_settled
+from knowledge_check.flows.settling import branch_change, reader_of
 from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import settled
 
@@ -50,8 +50,7 @@ def head_target(workspace: Workspace, after: str) -> Target:
 
 
 def read_scope(workspace: Workspace, target: Target) -> Scope:
-    whole = reader_of(workspace).between(target.before, target.after)
-    unsettled = without_settled(workspace, whole, target.branch)
+    whole, unsettled = branch_change(workspace, target.before, target.after, target.branch)
     if unsettled.files and target.own_work_only:
         unsettled = _own_work(workspace, target, unsettled)
     return Scope(target, whole, unsettled)

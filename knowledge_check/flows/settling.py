@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from knowledge_check.change import carrying
+from knowledge_check.change.carrying import Checked
 from knowledge_check.change.change import Change, Marks
 from knowledge_check.change.reading import Reader
 from knowledge_check.flows.workspace import Workspace
-from knowledge_check.learner import failures, settled
+from knowledge_check.learner import checks, failures, settled
 from knowledge_check.learner.comparisons import StoredComparisons
+
+_LAST_CHECKED = "last checked 1"  # in the history's state, with its format
 
 
 def reader_of(workspace: Workspace) -> Reader:
@@ -21,22 +26,50 @@ def settle(workspace: Workspace, whole: Change, branch: str, tip: str) -> None:
         settled.settle(workspace.history, marks)
         failures.forget(workspace.history, whole.every_mark)
         if whole.files:
-            last = settled.LastChecked(whole.after.tree, whole.paths[: carrying.MOST_PATHS])
-            settled.remember_checked(workspace.history, branch, last)
+            note = "\n".join((whole.before.tree, whole.after.tree, *whole.paths[: carrying.MOST_PATHS]))
+            for name in (_LAST_CHECKED, f"{_LAST_CHECKED} {branch}"):
+                workspace.history.set_state(name, note)
 
 
-def without_settled(workspace: Workspace, whole: Change, branch: str | None = None) -> Change:
-    """Given the branch, it also looks under the names that things had at its last check."""
+def branch_change(workspace: Workspace, before: str, after: str, branch: str) -> tuple[Change, Change]:
+    """The whole change, and what is not settled of it."""
+    reader, own = reader_of(workspace), _checked(workspace, f"{_LAST_CHECKED} {branch}")
+    whole = reader.between(before, after)
+    whole = carrying.with_reordering(reader, whole, own) if own else whole
+    left = without_settled(workspace, whole)
+    for checked in ([own] if own else _checked_elsewhere(workspace)) if left.files else ():
+        left = carrying.through_renames(reader, whole, left, checked, partial(_credit, workspace))
+    return whole, left
 
-    def known(change: Change) -> Marks:
-        return settled.settled_marks(workspace.history, change.every_mark)
 
-    credit = known(whole)
+def without_settled(workspace: Workspace, whole: Change) -> Change:
+    credit = _credit(workspace, whole)
     left = whole.without(credit)
     # What fingerprint 1 settled is stored under today's marks too, which a formatter cannot disturb.
     if credit and (carried := whole.marks - left.marks) - credit:
         settled.settle(workspace.history, carried)
-    last = settled.last_checked(workspace.history, branch) if left.files and branch is not None else None
-    if not last:
-        return left
-    return carrying.through_renames(reader_of(workspace), whole, left, last.tree, last.paths, known)
+    return left
+
+
+def _credit(workspace: Workspace, change: Change) -> Marks:
+    return settled.settled_marks(workspace.history, change.every_mark)
+
+
+def _checked(workspace: Workspace, name: str) -> Checked | None:
+    if not (note := workspace.history.state(name)):
+        return None
+    before, after, *paths = note.split("\n")
+    return Checked(before, after, tuple(paths))
+
+
+def _checked_elsewhere(workspace: Workspace) -> list[Checked]:
+    """A branch with no check of its own may have been cut from one that had."""
+    if last := _checked(workspace, _LAST_CHECKED):
+        return [last]
+    if not checks.latest_check(workspace.history):
+        return []
+    # Fingerprint 1 kept no note of what it checked, but that is likely where the branch lately was.
+    lately = workspace.repository.maybe(
+        "log", "--walk-reflogs", "-3", "--format=%T", f"refs/heads/{workspace.repository.branch}", "--"
+    )
+    return [Checked("", tree, ()) for tree in dict.fromkeys(lately.split())]

@@ -9,7 +9,6 @@ from knowledge_check.authors.port import Material
 from knowledge_check.change import carrying
 from knowledge_check.change.change import Change, Marks
 from knowledge_check.change.people import commits
-from knowledge_check.change.reading import Reader
 from knowledge_check.change.work import Work, WorkFinder
 from knowledge_check.flows.compose import compose
 from knowledge_check.flows.material import gather, plan_paths
@@ -38,24 +37,33 @@ _UNWRITTEN = "unwritten"  # in a record, for a quiz id
 def unsettled_lines(case: Case) -> tuple[Change, list[Verdict]]:
     """What no result covers, and the results that cover the rest, newest first."""
     settling = [verdict for verdict in reversed(case.ledger.verdicts()) if case.settles(verdict)]
-    for index, verdict in enumerate(settling):
+    reader, due = case.clone.reader(case.settings), case.due
+    last = settling[0].entry.round if settling and settling[0].entry else None
+    if last and last.before == due.before.tree and (earlier := case.change_of(last)):
+        due = carrying.with_reordering(reader, due, _checked(earlier))
+    for index, verdict in enumerate(settling if due.marks == case.due.marks else ()):
         # A rebase leaves the fingerprint alone, so this needs no commit that a force-push took away.
         if verdict.entry and case.is_unchanged_since(verdict.entry.round):
             return case.whole.without(case.whole.marks), settling[index:]
     credit: Marks = Counter()
-    left, reader = case.due, case.clone.reader(case.settings)
+    left = due
     for verdict in settling[:MOST_CARRIED]:
         if left.files and verdict.entry and (earlier := case.change_of(verdict.entry.round)):
             credit |= earlier.marks
-            if (left := case.due.without(credit)).files:
+            if (left := due.without(credit)).files:
                 credit |= carrying.from_later_bases(reader, earlier, verdict.entry.round.head)
-                left = _through_renames(reader, case, earlier, credit)
+                left = carrying.through_renames(
+                    reader,
+                    case.whole,
+                    due.without(credit),
+                    _checked(earlier),
+                    lambda _: credit,  # noqa: B023
+                )
     return left, settling
 
 
-def _through_renames(reader: Reader, case: Case, earlier: Change, credit: Marks) -> Change:
-    left, checked = case.due.without(credit), earlier.after.tree
-    return carrying.through_renames(reader, case.whole, left, checked, earlier.paths, lambda _: credit)
+def _checked(change: Change) -> carrying.Checked:
+    return carrying.Checked(change.before.tree, change.after.tree, change.paths)
 
 
 def still_applies(case: Case, round_: Round, unsettled: Change) -> bool:

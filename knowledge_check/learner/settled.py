@@ -4,18 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 from knowledge_check import __version__
 from knowledge_check.learner.history import History
 from knowledge_check.settings.schema import Settings
 
 MarkCounts = Mapping[tuple[str, str], int]
-
-
-class LastChecked(NamedTuple):
-    tree: str
-    paths: tuple[str, ...]
 
 
 def settled_marks(history: History, wanted: MarkCounts) -> Counter[tuple[str, str]]:
@@ -30,17 +24,6 @@ def settle(history: History, marks: MarkCounts) -> None:
         "ON CONFLICT (repository, mark, path) DO UPDATE SET count = max(count, excluded.count)",
         ((history.repository, mark, path, count) for (mark, path), count in marks.items()),
     )
-
-
-def remember_checked(history: History, branch: str, last: LastChecked) -> None:
-    for name in (f"checked 1 {branch}", "checked 1"):
-        history.set_state(name, "\n".join((last.tree, *last.paths)))
-
-
-def last_checked(history: History, branch: str) -> LastChecked | None:
-    """On this branch; for one with no check yet, on any, as it may have been cut from there."""
-    tree, *paths = (history.state(f"checked 1 {branch}") or history.state("checked 1")).split("\n")
-    return LastChecked(tree, tuple(paths)) if tree else None
 
 
 def settled_trees(history: History, trees: Iterable[str], settings: Settings) -> set[str]:

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 DEEPEST = 200
 
-_JSON_TOKEN = r'"(?:\\.|[^"\\\n])*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)|[][{},:\n]|[^][{},:\s"/]+|/'
+_JSON_TOKEN = (
+    r"'(?:\\.|[^'\\\n])*+'?|" r'"(?:\\.|[^"\\\n])*+"?|//.*|/\*(?s:.*?)(?:\*/|\Z)|[][{},:\n]|[^][{},:\s"/]+|/'
+)
 # Without quotes, some version of YAML takes these for other than a string.
 _YAML_NOT_TEXT = r"(?i)|~|null|true|false|yes|no|on|off|y|n|<<|=|[-+]?\.(?:inf|nan)|[-+.]*\d[\w:.+ -]*"
 _YAML_DIRECTIVE = ("#!", "#cloud-config")

@@ -50,7 +50,8 @@ def reach(node: Node, name: str, owner: Node | None, language: str) -> Reach:
     ):
         return "bound"
     if name[0] in "_#" or b"private" in header or (language == "c" and b"static" in header):
-        return "private"
+        # A base class or an engine may call a private method by its name.
+        return "plain" if owner else "private"
     if _has_bases(node) or (owner and _has_bases(owner)):
         return "bound"
     if holder and any(child.type == "default" for child in holder.children):

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # How Python programmers say that an import is there for what it does.
 _FOR_ITS_EFFECT = rb"(?i)noqa(?!:)|F401|unused-import|isort: ?skip|side.effect"
+# A style sheet overrides those before it, and a configuration header steers those after it.
+_ORDER_MATTERS = rb"(?:\.(?:s?css|less)|(?:config|stdafx|pch)\.h)[\"'>]"
 
 
 class _Binding(NamedTuple):
@@ -29,6 +31,7 @@ def bindings(node: Node, statement: Statement) -> list[Statement]:
     found = list(reader(node)) if reader else []
     before = node.prev_named_sibling
     is_pinned = before is not None and before.type == "attribute_item"  # `#[cfg(test)] use a;`
+    is_pinned |= bool(re.search(_ORDER_MATTERS, node.text or b""))
     if not found:
         # JavaScript's `import "./env"` binds nothing, so it is there for what it does.
         sortable = not reader and not node.has_error and not is_pinned

@@ -26,7 +26,7 @@ class Outline(NamedTuple):
     bare_keys: bool = False  # `{"a": 1}` is `{a: 1}`
     annotation: str = ""  # a type, whose shape depends on whether it stands in parentheses
     loose: frozenset[str] = frozenset()  # prefix and suffix operators whose precedence the grammar gets wrong
-    decorators_run: bool = False  # in the order of the definitions that they stand on
+    definitions_run: bool = False  # they are statements, and take effect in order, as do their decorators
     visibility_lines: bool = False  # `private` applies to the methods below it
 
 

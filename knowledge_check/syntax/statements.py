@@ -7,7 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from knowledge_check.syntax import definitions, imports, literals
+from knowledge_check.syntax import definitions, imports, jsx, literals
+from knowledge_check.syntax.directives import is_directive
 from knowledge_check.syntax.language import Outline
 from knowledge_check.syntax.languages import Grammar
 from knowledge_check.syntax.statement import Order, Statement
@@ -16,9 +17,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _OPEN, _CLOSE = b"\x01", b"\x02"  # around each inner node, so that the tokens keep the tree's shape
-# Likewise, where the grammar gives one expression different shapes. Only fingerprint 1 keeps these.
-_LOOSE_OPEN, _LOOSE_CLOSE = b"\x03", b"\x04"
-_AS_RELEASED = {_LOOSE_OPEN: _OPEN, _LOOSE_CLOSE: _CLOSE}
+# A token that starts with one of these belongs to fingerprint 1 alone, or to the later ones alone.
+_FORMER, _LATER = b"\0former", b"\0later"
+# Where the grammar gives one expression different shapes, the shape no longer counts.
+_LOOSE_OPEN, _LOOSE_CLOSE = _FORMER + _OPEN, _FORMER + _CLOSE
+_JSX_SPACE = [_FORMER + token for token in (_OPEN, b"{", b'" ', b"}", _CLOSE)]
 _SEPARATORS = frozenset({",", ";", "\n", "line_continuation", "empty_statement"})
 _MEANINGFUL_SEPARATORS = frozenset({"token_tree", "array_pattern", "array_expression", "for_statement"})
 _GROUPING = frozenset(
@@ -32,11 +35,6 @@ _LITERAL = re.compile(
     r"^(?!concatenated).*(?:string|char_literal|character_literal|heredoc_body|regex|format_spec)"
 )
 _DIRECTIVES = (b"//go:", b"#!")
-# Comments that the language or its usual tools act on.
-_PRAGMA = (
-    rb"#\W*(?:frozen_string_literal|(?:en)?coding):|// ?\+build |//export |/// *<reference "
-    rb"|/[/*]+\s*@(?:jsx|jest-environment|vitest-environment)"
-)
 _VISIBILITIES = (b"public", b"protected", b"private", b"module_function")
 _DECLARING = re.compile(
     r"declarator|param|^(?:assignment|let_declaration|for_statement|short_var_declaration)$"
@@ -110,23 +108,25 @@ class _Reader:
         )
         read = sorted(arms, key=lambda arm: arm.start)
         statements = sorted([*self._remarks, *self._refined(read)], key=lambda item: item.start)
-        released = [
-            item._replace(tokens=[_AS_RELEASED.get(token, token) for token in item.tokens])
-            if _is_loose(item)
-            else item
-            for item in read
-        ]
+        released = [self._seen_by(_FORMER, item) for item in read]
         return Version(
             imports.without_repeats(statements), released, self._differing, self.unchanged, self._variables
         )
+
+    @staticmethod
+    def _seen_by(version: bytes, statement: Statement) -> Statement:
+        if b"\0" not in b"".join(statement.tokens):
+            return statement
+        other = _LATER if version == _FORMER else _FORMER
+        tokens = [token.removeprefix(version) for token in statement.tokens if not token.startswith(other)]
+        return statement._replace(tokens=tokens)
 
     def _refined(self, statements: list[Statement]) -> Iterator[Statement]:
         end_of_import = 0
         for item in statements:
             if item.start < end_of_import:
                 continue
-            if _is_loose(item):
-                item = item._replace(tokens=[token for token in item.tokens if token not in _AS_RELEASED])
+            item = self._seen_by(_LATER, item)
             if node := self._imports.get(item.start):
                 end_of_import = node.end_byte
                 yield from imports.bindings(node, item)
@@ -168,6 +168,8 @@ class _Reader:
                 self._mark_place(node, name, statement)
                 if statement.rows and not statement.defines:  # `export`, `const f =`
                     statement.tokens.append(name.encode())
+            elif kind == "jsx_element":
+                stack += reversed(self._jsx(node, statement))
             elif kind == "union_type" and len(children) == 2:  # a leading `|`
                 stack.append((children[1], statement, kind))
             else:
@@ -184,13 +186,21 @@ class _Reader:
                     statement.tokens.append(_LOOSE_OPEN if is_loose else _OPEN)
                     stack.append((_LOOSE_CLOSE if is_loose else _CLOSE, statement, ""))
                 stack += [(child, statement, kind) for child in reversed(children)]
+        self._mark_namesakes(inner, header)
         return inner
 
     def _mark_place(self, node: Node, name: str, holder: Statement) -> None:
         """Definitions may move, but decorators run in order: the first route that matches wins."""
-        if self._outline.decorators_run and (decorators := definitions.registrations(node)):
+        if self._outline.definitions_run and (decorators := definitions.registrations(node)):
             words = [re.sub(rb"[\s'\",]", b"", decorator.text or b"") for decorator in decorators]
             self._remark(holder, [*words, name.encode()], node, "only")
+
+    def _mark_namesakes(self, inner: list[Definition], owner: Statement) -> None:
+        """Of two definitions with one name the later wins, or they run in turn, as Go's `init` do."""
+        counts = Counter(item.symbol for item in inner)
+        for item in inner:
+            if counts[item.symbol] > 1 and (self._outline.definitions_run or item.symbol == "init"):
+                self._remark(owner, [item.node.text or b""], item.node, "only")
 
     def _remark(self, beside: Statement, tokens: list[bytes], node: Node, order: Order) -> None:
         row, start = node.start_point[0], node.start_byte
@@ -228,7 +238,7 @@ class _Reader:
                 if kind in self._outline.imports:
                     statement = statement._replace(order="free")
                     self._imports[child.start_byte] = child
-                elif "comment" in kind and re.match(_PRAGMA, child.text or b""):
+                elif "comment" in kind and is_directive((child.text or b"").decode(errors="replace")):
                     self._remark(statement, (child.text or b"").split(), child, "free")
                 elif self._outline.visibility_lines and kind == "identifier" and child.text in _VISIBILITIES:
                     visibility = child.text or b""
@@ -237,6 +247,14 @@ class _Reader:
                 self._statements.append(statement)
                 steps.append((child, statement, ""))
         return steps
+
+    def _jsx(self, element: Node, statement: Statement) -> list[_Step]:
+        parts: list[Node | bytes] = []
+        for part in jsx.with_text(element):
+            parts += (
+                [_LATER + part] if isinstance(part, bytes) else _JSX_SPACE if jsx.is_space(part) else [part]
+            )
+        return [(part, statement, "jsx_element") for part in (_OPEN, *parts, _CLOSE)]
 
     def _string(self, node: Node, statement: Statement, parent: str) -> list[_Step]:
         _add_rows(statement, node.start_point[0], node.end_point[0])
@@ -250,7 +268,7 @@ class _Reader:
         if role == "literal":
             last = node.end_point[0]
         elif role == "spaced":
-            text = b" ".join(text.split())
+            text = text.strip() and _FORMER + b" ".join(text.split())  # `_jsx` has it as it is rendered
         elif role == "macro":
             text = literals.macro_body(text)
         elif role == "number":
@@ -313,10 +331,6 @@ def _arms(statement: Statement, cuts: list[_Cut]) -> Iterator[Statement]:
             yield statement._replace(
                 tokens=tokens, rows=rows or statement.rows[-1:], start=begin.end, defines=defines
             )
-
-
-def _is_loose(statement: Statement) -> bool:
-    return _LOOSE_OPEN in statement.tokens or _LOOSE_CLOSE in statement.tokens
 
 
 def _add_rows(statement: Statement, first: int, last: int) -> None:

@@ -20,11 +20,19 @@ def script_of(notebook: str) -> str | None:
         sheets = content.get("worksheets") or [content]  # format 3 has worksheets
         cells = [cell for sheet in sheets for cell in sheet["cells"] if cell["cell_type"] == "code"]
         heading = f"{CELL} {_language(content.get('metadata') or {})}".strip()
-        sources = ("".join(cell.get("source") or cell.get("input") or "") for cell in cells)
-        script = "".join(f"{heading}\n{source.rstrip()}\n\n" for source in sources if source.strip())
+        sources = ((_tags(cell), "".join(cell.get("source") or cell.get("input") or "")) for cell in cells)
+        script = "".join(
+            f"{heading}\n{tags}{source.rstrip()}\n\n" for tags, source in sources if source.strip()
+        )
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
     return script.replace("\r\n", "\n").encode(errors="replace").decode()
+
+
+def _tags(cell: dict[str, Any]) -> str:
+    """Tags decide whether a cell runs, and whether it takes parameters."""
+    tags = " ".join(" ".join(sorted((cell.get("metadata") or {}).get("tags") or ())).split())
+    return f"# tags: {tags}\n" if tags else ""
 
 
 def _language(metadata: dict[str, Any]) -> str:

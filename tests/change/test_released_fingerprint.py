@@ -5,7 +5,7 @@ import json
 import pytest
 
 from knowledge_check.change.reading import read_change
-from knowledge_check.learner import failures
+from knowledge_check.learner import checks, failures
 from knowledge_check.learner.history import History
 from knowledge_check.settings.schema import Settings
 from tests.support.sandbox import PROJECT
@@ -56,6 +56,13 @@ def test_a_formatter_after_the_upgrade_brings_nothing_back(box):
     assert unchecked(box) == {}
     box.write({"conf.yml": "a: 2\nb: [c]\n", "e.rs": "use a::c;\nuse a::b;\n"})
     assert unchecked(box) == {}
+
+
+def test_a_rename_after_the_upgrade_brings_back_only_the_name(box):
+    with history_of(box) as history:
+        checks.record_check(history, checks.PastCheck("0a1b2c3d", 1.0, "pr", None, "override", None))
+    box.commit({"c.rb": AFTER["c.rb"].replace("class C", "class D")})
+    assert unchecked(box) == {"c.rb": 1}
 
 
 def test_a_failure_still_counts(box):

@@ -67,6 +67,8 @@ def test_a_rename_that_its_users_follow_is_mechanical(sandbox, files, old, new):
         ({"route.ts": ROUTE + "useData<typeof GET>()\n"}, "GET", "POST"),
         ({"route.js": ROUTE.replace("export ", "") + "log(GET)\nexport { GET }\n"}, "GET", "POST"),
         ({"route.ts": "export const loader = () => {\n  return 1\n}\n"}, "loader", "action"),
+        ({"a.cs": "class A : B {\n private void Update() {\n Move();\n }\n}"}, "Update", "Start"),
+        ({"a.py": "class A(B):\n    def _headers(self):\n        return 1\n"}, "_headers", "_extras"),
         ({"a.py": "def upgrade():\n    drop()\n"}, "upgrade", "downgrade"),
         ({"a.py": "@app.task\ndef send():\n    mail()\nsend()\n"}, "send", "post"),
         ({"a.py": "@app.get('/')\ndef find(query):\n    return query\n"}, "query", "search"),
@@ -106,6 +108,13 @@ def test_a_rename_hides_no_other_change(sandbox):
         "b.py": "charge(1)\nlock()\nfree()\ncharge(2)\n",
     }
     assert sizes(sandbox.change(files, after)) == {"a.py": 1, "b.py": 1}
+
+
+def test_a_parameter_that_a_call_still_names_counts(sandbox):
+    old, call = "def find(user):\n    return load(user)\n", "find(user=1)\n"
+    assert sizes(sandbox.change({"a.py": old + call}, {"a.py": old.replace("user", "who") + call})) == {
+        "a.py": 2
+    }
 
 
 def test_a_variable_may_not_capture_another(sandbox):

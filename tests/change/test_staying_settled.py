@@ -67,6 +67,22 @@ def test_a_settled_line_that_goes_to_another_function_is_due(box):
     assert due(box) == 2
 
 
+@pytest.mark.parametrize(
+    ("path", "first", "second"),
+    [
+        ("a.js", "import './env'\n", "import './db'\n"),
+        ("a.py", "@app.get('/me')\ndef me(): a()\n", "@app.get('/{id}')\ndef one(): b()\n"),
+        ("a.yml", "first: 1\n", "second: 2\n"),
+    ],
+)
+def test_settled_lines_that_change_places_are_due_once(box, path, first, second):
+    check(box, {path: first + second})
+    box.commit({path: second + first})
+    assert due(box) == 1
+    box.cli("override")
+    assert due(box) == 0
+
+
 def test_a_teammates_rename_of_the_enclosing_class(box):
     check(box, {"cart.py": CART.replace("add_more", "add_less") + code("tax", "    ")})
     box.git("checkout", "-q", "main")
@@ -106,6 +122,16 @@ def test_a_plain_revert_is_not_asked_about_but_what_is_added_to_it_is(sandbox, o
     sandbox.stage({"a.py": "x = 2\n"})
     sandbox.git("commit", "-q", "--amend", "--no-edit")
     assert due(sandbox) == 2
+
+
+def test_a_revert_worded_as_a_conventional_commit(sandbox):
+    sandbox.commit({"a.py": "x = 1\n"})
+    undone = sandbox.commit({"fee.py": code("fee")})
+    sandbox.git("checkout", "-qb", "work")
+    sandbox.commit({"fee.py": None}, f"fix: drop the fee\n\nRefs: {undone[:8]}")
+    assert due(sandbox) == 13
+    sandbox.git("commit", "-q", "--amend", "-m", f"revert: drop the fee\n\nRefs: {undone[:8]}")
+    assert due(sandbox) == 0
 
 
 def test_the_revert_of_a_merge(box):

@@ -107,6 +107,15 @@ def test_a_pass_survives_renaming_the_function(scene):
     assert scene.model.calls == ["write"]
 
 
+def test_passed_lines_that_change_places_are_asked_about(scene):
+    first, second = "    check(order)\n", "    return order.fee\n"
+    scene.open({"shop/fees.py": f"def pay(order):\n{second}{first}"}).run()
+    scene.answer()
+    scene.push({"shop/fees.py": f"def pay(order):\n{first}{second}"})
+    scene.run()
+    assert scene.status().startswith("pending")
+
+
 def test_a_plain_revert_is_not_asked_about(scene):
     scene.open({"README.md": "Only words.\n"}).advance_main({"shop/other.py": rules("other")})
     scene.sandbox.git("rebase", "-q", "main")

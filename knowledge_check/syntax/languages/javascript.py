@@ -13,7 +13,7 @@ OUTLINE = Outline(
     either_quote=True,
     bare_keys=True,
     loose=kinds("await_expression as_expression satisfies_expression"),
-    decorators_run=True,
+    definitions_run=True,
 )
 
 FLOW = Flow(

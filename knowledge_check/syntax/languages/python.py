@@ -10,7 +10,7 @@ OUTLINE = Outline(
     either_quote=True,
     docstrings=True,
     annotation="type",
-    decorators_run=True,
+    definitions_run=True,
 )
 
 FLOW = Flow(

@@ -8,6 +8,7 @@ OUTLINE = Outline(
     imports=kinds(""),
     optional_parentheses=kinds("argument_list method_parameters"),
     either_quote=True,
+    definitions_run=True,
     visibility_lines=True,
 )
 
