@@ -42,12 +42,13 @@ def compare_code(
     sides = [found.before, after.statements]
     if grammar.carrier:
         sides = [_carried(grammar.carrier, *side) for side in zip(sides, (old, new), strict=True)]
-    edits = edits_between(sides[0], sides[1], old, new, Respelling.undoing(undo) if undo else None)
+    respell = Respelling.undoing(undo) if undo else None
+    edits = edits_between(sides[0], sides[1], old, new, respell)
     reason = "" if edits else RENAMED if found.before != before.statements else FORMATTING
     first = (
         line_edits("", old, new, as_released=True)
         if grammar.carrier
-        else released.code_edits(before, after, old, new)
+        else released.code_edits(before, after, old, new, respell)
     )
     return Comparison(edits, reason, *found[1:], None if first == edits else first)
 

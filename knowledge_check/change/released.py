@@ -11,14 +11,16 @@ from collections import defaultdict
 
 from knowledge_check.change.edits import Edit, edits_between
 from knowledge_check.change.lines import line_edits
+from knowledge_check.change.renames import Respelling
 from knowledge_check.syntax.statement import Statement
 from knowledge_check.syntax.statements import Version
 
 
-def code_edits(before: Version, after: Version, old: str, new: str) -> tuple[Edit, ...]:
-    return edits_between(
-        [*map(_as_digested, before.released)], [*map(_as_digested, after.released)], old, new
-    )
+def code_edits(
+    before: Version, after: Version, old: str, new: str, respell: Respelling | None
+) -> tuple[Edit, ...]:
+    was, now = ([*map(_as_digested, side.released)] for side in (before, after))
+    return edits_between(was, now, old, new, respell)
 
 
 def notebook_edits(old: str, new: str, old_script: str, new_script: str) -> tuple[Edit, ...]:

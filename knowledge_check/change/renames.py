@@ -146,7 +146,8 @@ class _Side:
         """Whether a framework may fill this variable by its name, or a call here still does."""
         if not swap.scope or not (function := self.definitions.get(swap.scope)):
             return False
-        call = rf"\b{re.escape(_last(swap.scope))}\((?:[^()]|\([^()]{{0,200}}\)){{0,500}}?\b{re.escape(swap.old)} ?[=:]"
+        name, keyword = re.escape(_last(swap.scope)), re.escape(swap.old)
+        call = rf"\b{name}\((?:[^()]|\([^()]{{0,200}}\)){{0,500}}?\b{keyword} ?[=:]"
         is_named = re.search(call.encode(), self.definitions[""].node.text or b"")
         return bool(is_named) or self.reach(function, language) == "bound"
 

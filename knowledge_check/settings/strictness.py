@@ -19,8 +19,9 @@ _LOOSENS: dict[str, Callable[[Any, Any], bool]] = {
     "ttl_minutes": lambda was, now: not now or 0 < was < now,
     **dict.fromkeys(("pass_mark", "enforce"), lambda was, now: now < was),
     **dict.fromkeys(("min_lines", "cooldown", "relay", "auto"), lambda was, now: now > was),
-    # Another base can hide any amount of work, and another log folder any document.
-    **dict.fromkeys(("base", "log_dir"), lambda was, now: True),
+    # Naming the base for the first time is setting up. Another one can hide any amount of work.
+    "base": lambda was, _: bool(was),
+    "log_dir": lambda was, now: True,  # its documents are never read
 }
 
 

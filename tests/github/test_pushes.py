@@ -108,7 +108,7 @@ def test_a_pass_survives_renaming_the_function(scene):
 
 
 def test_passed_lines_that_change_places_are_asked_about(scene):
-    first, second = "    check(order)\n", "    return order.fee\n"
+    first, second = "    check(order.returns)\n", "    return order.fee\n"
     scene.open({"shop/fees.py": f"def pay(order):\n{second}{first}"}).run()
     scene.answer()
     scene.push({"shop/fees.py": f"def pay(order):\n{first}{second}"})
