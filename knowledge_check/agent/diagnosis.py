@@ -74,5 +74,5 @@ def _has_plugin(files: list[dict[str, Any]]) -> bool:
 
 
 def _names_a_program(command: str) -> bool:
-    fallback = re.search(r"printf %s (.*)\)\" gate$", command)
+    fallback = re.match(r"(?s)(?>.*?printf %s )(.*)\)\" gate$", command)
     return bool(fallback and shutil.which("".join(shlex.split(fallback[1]))))

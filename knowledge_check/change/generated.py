@@ -51,7 +51,7 @@ _PREAMBLE = (
 _TAG = r"(?im)^[^\w\n]*(?:@generated\b|<auto-?generated)"
 # The subject must be the file itself: "ids are generated here" says nothing about it.
 _CLAIM = (
-    r"(?im)(?:^|[.:!-] )[^\w\n]*"
+    r"(?im)(?:^|[.:!-] )[^\w\n]{0,120}+"
     r"(?:(?:this|the) (?:[\w-]+ ){0,2}?(?:file|code|class|module|source|header)|code|file|this)?"
     r" ?(?:(?:is|was|has been|an?) ){0,2}(?:auto(?:matically)?[ -]?|machine[ -])?generated"
     r"(?: (?:by|from|with|using|via|automatically|file|code|source|on|at)\b| ?[^\w ]|$)"

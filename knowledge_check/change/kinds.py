@@ -44,7 +44,8 @@ _PROSE_NAMES = frozenset(
 _INSTRUCTIONS = (
     r"(^|/)((claude|agents|gemini|skill)(\.local)?\.md|cmakelists\.txt|robots\.txt"
     r"|[^/]*(prompt|instructions\.|requirements[^/]*\.txt|constraints[^/]*\.txt)[^/]*)$"
-    r"|(^|/)(\.claude|\.cursor|\.clinerules|prompts?|skills|requirements)/|^(agents|commands)/"
+    r"|(^|/)(\.(claude|cursor)(?!/plans/)|\.clinerules|prompts?|skills|requirements)/"
+    r"|^(agents|commands)/"
 )
 _TEST = (
     r"(^|/)(tests?|__tests__|spec|testdata|e2e|[\w.]+\.Tests?)/"

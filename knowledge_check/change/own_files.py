@@ -41,7 +41,7 @@ def compare_own(path: str, old: str, new: str) -> Comparison | None:
     if re.search(kinds.HOOK, path):
         theirs = ("" if re.match(_HOOK_SCRIPT, text) else re.sub(_HOOK_LINE, "", text) for text in (old, new))
         rest = compare_text(
-            path, *("" if re.fullmatch(r"\s*(?:#!.*)?\s*", text) else text for text in theirs)
+            path, *("" if re.fullmatch(r"\s*+(?:#!.*+)?\s*", text) else text for text in theirs)
         )
         return rest if rest.edits else Comparison(mechanical=SET_UP)
     return _shared_file(path, old, new)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from knowledge_check.change.git import Repository
 
 _AGENTS = r"claude|copilot|cursor|codex|devin|gemini|jules|openhands|aider|amazon-q|opencode|codegen"
-_AGENT_NAME = rf"(?i)(?:{_AGENTS})(?:[ -](?:code|agent|cli|ai))*|.*(?:{_AGENTS}).*\[bot\]|.*\(aider\)"
+_AGENT_NAME = rf"(?i)(?:{_AGENTS})(?:[ -](?:code|agent|cli|ai))*|(?=.*?(?:{_AGENTS})).*\[bot\]|.*\(aider\)"
 _AGENT_EMAIL = (
     r"(?i)noreply@(?:anthropic|openai)\.com|codex@openai\.com|cursoragent@cursor\.com|openhands@all-hands\.dev"
-    rf"|(?:\d+\+)?(?:copilot|[\w-]*(?:{_AGENTS})[\w-]*\[bot\])@users\.noreply\.github\.com"
+    rf"|(?:\d+\+)?(?:copilot|(?=[\w-]*?(?:{_AGENTS}))[\w-]*\[bot\])@users\.noreply\.github\.com"
 )
 
 

@@ -121,17 +121,23 @@ def working_tree(repository: Repository) -> tuple[str, dict[str, str]]:
     """A tree of the files as they are now, untracked ones too, and why some are not in it."""
     root = repository.worktree
     listed = repository.run("ls-files", "-z", "--modified", "--deleted", "--others", "--exclude-standard")
+    conflicts = repository.run("ls-files", "-z", "--unmerged").split(b"\0")[:-1]
+    unmerged = {entry.partition(b"\t")[2] for entry in conflicts}
     names, left_out = [], {}
-    for name in dict.fromkeys(listed.split(b"\0")[:-1]):
+    for name in dict.fromkeys([*listed.split(b"\0")[:-1], *unmerged]):
         file = root / os.fsdecode(name)
         # These are kept out so that no copy of them lands among git's objects.
         if is_secret_file(readable(name)):
             left_out[readable(name)] = "may hold secrets"
         elif file.is_file() and file.lstat().st_size > LARGEST_FILE:
             left_out[readable(name)] = "too large"
-        elif not name.endswith(b"/"):  # a nested repository
+        elif not name.endswith(b"/") and not (name in unmerged and file.is_dir()):  # a nested repository
             names.append(name)
     with repository.scratch_index() as env:
+        if unmerged:  # no tree can hold them; those that are read come back as they stand
+            repository.run(
+                "update-index", "--force-remove", "-z", "--stdin", stdin=b"\0".join(unmerged), env=env
+            )
         update = ("update-index", "--add", "--remove", "--replace", "-z", "--stdin")
         repository.run(
             "-c", "core.safecrlf=false", *update, stdin=b"".join(n + b"\0" for n in names), env=env

@@ -65,7 +65,8 @@ def _on_commit(workspace: Workspace, tree: str) -> int:
         if tree == asked_about:
             due_at_commit(workspace, tree)  # notes the tree if it is now settled
             break
-    commit.stage_logs(workspace, tree_is_settled=commit.is_settled(workspace, tree))
+    for notice in commit.stage_logs(workspace, tree_is_settled=commit.is_settled(workspace, tree)):
+        say(notice)
     return 0
 
 

@@ -54,7 +54,7 @@ def current_work(workspace: Workspace, scope: Scope) -> Work:
     target, repository = scope.target, workspace.repository
     span = target.tip if target.before == repository.empty_tree else f"{target.before}..{target.tip}"
     own = commits(repository, "-20", span) if target.tip not in ("", target.before) else []
-    finder = WorkFinder(scope.whole.after, workspace.settings)
+    finder = WorkFinder(scope.whole.after, workspace.settings, scope.whole.paths)
     changed_plans = plan_paths(scope.unsettled) or plan_paths(scope.whole)
     return finder.current(target.branch, [commit.subject for commit in own], changed_plans)
 

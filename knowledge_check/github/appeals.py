@@ -56,7 +56,7 @@ def _waivable(case: Case, comment: Comment) -> Entry:
 def dispute(case: Case, comment: Comment, text: str) -> None:
     """About the newest result that the person could see."""
     found = re.fullmatch(
-        r"(?is)(?:question|q|#)? ?([0-9]{1,2})\b[\s.:)*_`,-]*(.*\w.*)", text[:LONGEST_REASON]
+        r"(?is)(?:question|q|#)? ?([0-9]{1,2})\b[\s.:)*_`,-]*+(\W*\w.*)", text[:LONGEST_REASON]
     )
     if not found or found[2].strip("<>").lower() == "why":
         raise Declined("Give the question's number and what is wrong: `/knowledge-check dispute 2 WHY`.")

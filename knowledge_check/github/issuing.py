@@ -184,4 +184,5 @@ def _work(case: Case, unsettled: Change) -> Work:
     own = commits(case.clone.repository, "-20", f"{case.clone.base}..{case.pull.head}")
     subjects = [case.pull.title, *(commit.subject for commit in own)]
     plans = plan_paths(unsettled) or plan_paths(case.whole)
-    return WorkFinder(case.whole.after, case.settings).current(case.pull.branch, subjects, plans)
+    finder = WorkFinder(case.whole.after, case.settings, case.whole.paths)
+    return finder.current(case.pull.branch, subjects, plans)

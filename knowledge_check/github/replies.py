@@ -15,7 +15,7 @@ _LABEL = re.compile(
     r"(?i)(?P<lead>[ \t]*(?:[-*+] +|#+ +)?[*_`]*(?:(?:question|answer|q) ?|#|\()?)(?P<number>[0-9]{1,2})"
     r"(?P<mark>[*_`]*(?:\.\)|\.(?![0-9])|[):]| ?[=–—]| ?-(?![0-9])))?(?:[*_`]+(?=\s|$))?(?P<text>.*)"
 )
-_NEXT = r"[*_`]*(?:Q(?:uestion)? ?)?"
+_NEXT = r"[*_`]{0,9}(?:Q(?:uestion)? ?)?"
 _LETTER_THEN_LABEL = re.compile(
     rf"(?i)\s*([*_`(]*(?:[a-f?]|idk)[*_`).]*)[\s,;|/]*({_NEXT}[0-9]{{1,2}}(?![0-9]).+)"
 )
@@ -77,7 +77,7 @@ class _Reader:
         is_choice = question is not None and question.type == "choice"
         picks = question is not None and is_choice and _picked(question, self._split(label)[0]) is not None
         if label.is_bare and not picks:
-            awaited = self._current and not "".join(self.found[self._current]).strip()
+            awaited = self._current and not any(map(str.strip, reversed(self.found[self._current])))
             is_new = question is not None and label.number not in self.found and not is_choice
             return is_new and label.text[:1] == " " and not awaited and not self._in_open_answer
         if picks or not self._in_open_answer:
@@ -131,10 +131,12 @@ class _Reader:
         kind, after = self._questions[label.number].type, label.number + 1
         found = None
         if kind == "choice":
-            found = _LETTER_THEN_LABEL.fullmatch(label.text)
+            found = _LETTER_THEN_LABEL.fullmatch(label.text[:200])
         elif kind == "short" and after in self._questions:
             then = rf"{_NEXT}{after}(?:[*_`]*[.):](?![0-9]).+|[a-f](?!\w).*)"
-            found = re.fullmatch(rf"(?i)(\s*\S.*?)[,;|]? +({then})", label.text[: LONGEST_ANSWER * 2])
+            found = re.fullmatch(
+                rf"(?is)(\s*+\S.*?)[,;|]?(?<! ) ++({then})", label.text[: LONGEST_ANSWER * 2]
+            )
         following = _label(label.text[found.start(2) :]) if found else None
         if found and following and following.number in self._questions:
             return found[1], following

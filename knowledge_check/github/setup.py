@@ -30,7 +30,7 @@ def write_workflow(root: Path) -> list[str]:
         raise UsageError(f"{WORKFLOW} leads outside the repository. Make .github a real folder.")
     for other in sorted(path.parent.glob("*.y*ml")):
         text = read_text(other) or ""
-        if other == path or re.search(r"(?m)^[\s-]*uses:.*/knowledge-check@", text):
+        if other == path or re.search(r"(?m)^[ \t-]*uses:.*/knowledge-check@", text):
             state = (
                 "is up to date" if text == workflow_text() else "is your own version, and was left as it is"
             )

@@ -18,7 +18,7 @@ def load_json(text: str, origin: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         problem = str(error)
-    fence = re.search(r"^```\w*\s*\n(?=\s*\{)", text, re.MULTILINE)
+    fence = re.search(r"^```\w*[^\S\n]*\n(?=\s*\{)", text, re.MULTILINE)
     start = text.find("{", fence.end() if fence else 0)
     try:
         value, end = json.JSONDecoder(strict=False).raw_decode(text, max(start, 0))

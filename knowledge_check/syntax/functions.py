@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _BRANCHES = frozenset({"if", "unless", "arm", "rule", "loop"})
 _ERROR_HANDLING = frozenset({"handler", "raise", "propagate"})
 _TEST_CASE = re.compile(r"""(?:it|test|specify)(?:\.\w+)?[ (]\s*(["'`])(.+?)\1""")
-_LAST_NAME = re.compile(r"([A-Za-z_$][\w$]*[?!]?)(?:(?:::)?<[^()]*>)?(?:\?\.)?$")
+_LAST_NAME = re.compile(r"([A-Za-z_$][\w$]{0,120}+[?!]?)(?:(?:::)?<[^()]{0,120}>)?(?:\?\.)?$")
 
 
 class Function(NamedTuple):

@@ -35,14 +35,14 @@ def string_parts(node: Node) -> list[bytes | Node]:
 
 
 def number(text: bytes) -> bytes:
-    decimal = re.fullmatch(rb"(\d*)\.(\d*?)0*", text)
-    return b"%s.%s" % (decimal[1] or b"0", decimal[2]) if decimal else text.lower()
+    decimal = re.fullmatch(rb"(\d*)\.(\d*)", text)
+    return b"%s.%s" % (decimal[1] or b"0", decimal[2].rstrip(b"0")) if decimal else text.lower()
 
 
 def macro_body(text: bytes) -> bytes:
     """The grammar leaves a C macro's body as raw text."""
     tokens = re.findall(
-        rb""""(?:\\.|[^"])*"|'(?:\\.|[^'])*'|//.*|\w+|\+\+|--|\S""", text.replace(b"\\\n", b" ")
+        rb"""(?<!\\)(?:"(?:\\.|[^"])*+"|'(?:\\.|[^'])*+')|//.*|\w+|\+\+|--|\S""", text.replace(b"\\\n", b" ")
     )
     return b" ".join(token for token in tokens if not token.startswith(b"//"))
 

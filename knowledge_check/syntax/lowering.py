@@ -80,7 +80,7 @@ class Lowering(Expressions):
         header = self.tree.between(node.start_byte, inner.start_byte if inner else node.end_byte)
         if re.search(r"suppress|raises|catch|ignore", header):  # it may swallow an exception
             return self.step("branches", node, body, self.step("unknown", node))
-        names = frozenset(re.findall(r"\bas (\w+)|$", header)[:-1] + re.findall(r"(\w+) =[^=]", header))
+        names = frozenset(re.findall(r"\bas (\w+)|$", header)[:-1] + re.findall(r"\b(\w+) =[^=]", header))
         return self.step("block", node, self.binding(node, names), *body.parts)
 
     def _if(self, node: Node, negated: bool = False) -> Step:
@@ -217,7 +217,7 @@ class Lowering(Expressions):
         if otherwise:  # Rust's `let ... else`
             test = self.pattern(self.lower(value), target)
             return self.step("if", node, test, self.body(None, node), self.body(otherwise))
-        sign = re.findall(r"[-+*/%&|^<>?]*=$|$", self.tree.between(target.end_byte, value.start_byte))[0]
+        sign = re.findall(r"[-+*/%&|^<>?]{0,3}=$|$", self.tree.between(target.end_byte, value.start_byte))[0]
         result = self.lower(value)
         if sign in _FALLBACKS:
             result = result.like(_FALLBACKS[sign], self.lower(target), result)

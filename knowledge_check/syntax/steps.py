@@ -40,8 +40,8 @@ Kind = Literal[
 
 EXITS = frozenset({"return", "raise", "stop", "break", "continue", "goto", "leave"})
 
-_STRING = r"""(?s)"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
-_PATH = re.compile(r"(?<![\w$.])([@$]*[A-Za-z_][\w$]*(?:\.[A-Za-z_#][\w$]*)*)(\s*\()?")
+_STRING = r"""(?s)(?<!\\)(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')"""
+_PATH = re.compile(r"(?<![\w$.])([@$]{0,9}[A-Za-z_][\w$]*(?:\.[A-Za-z_#][\w$]*)*)(\s*\()?")
 _KEYWORDS = frozenset(
     {"in", "not", "and", "or", "is", "for", "if", "else", "new", "await", "as", "mut", "ref", "out", "var"}
     | {"typeof", "instanceof", "true", "false", "null", "nil", "matches", "_"}

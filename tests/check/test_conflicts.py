@@ -30,6 +30,18 @@ def test_staged_is_a_usage_error_until_the_conflicts_are_resolved(sandbox, opera
     assert sandbox.json("ask", "--staged")["questions"]
 
 
+def test_conflicts_that_git_does_not_list_as_modified_or_that_are_never_read(sandbox):
+    sandbox.commit({".env": "A=0\n"})
+    sandbox.git("checkout", "-qb", "work")
+    sandbox.commit({".env": "A=1\n", "db": "x = 1\n"})
+    sandbox.git("checkout", "-q", "main")
+    sandbox.commit({".env": "A=2\n", **SCHEMA})
+    sandbox.git("checkout", "-q", "work")
+    assert sandbox.run("git", "merge", "main").returncode == 1
+    assert {"path": ".env", "reason": "may hold secrets"} in sandbox.json("status", "--json")["not_quizzed"]
+    assert sandbox.cli("override").returncode == 0
+
+
 def test_other_commands_go_on_and_leave_the_conflicts_alone(sandbox):
     unmerged = conflict(sandbox, "merge")
     scripted_author(sandbox)

@@ -22,20 +22,10 @@ from knowledge_check.settings.schema import Settings
 from knowledge_check.settings.sources import parse_settings
 from knowledge_check.text.globs import matches
 
-GUARDED = (
-    "authors/builtin/",
-    "change/plan",
-    "change/work",
-    "flows/waiting",
-    "logbook/",
-    "text/escaping",
-    "text/front",
-    "text/globs",
-)
-
 
 def test_no_regular_expression_outgrows_its_input():
-    uses = list(patterns.uses(*GUARDED))
+    # These are only ever handed short stretches of a line.
+    uses = [use for use in patterns.uses() if not use.place.startswith("text/secrets/")]
     assert len(uses) > 100
     assert [(use.place, attack) for use in uses if (attack := patterns.worst(use))] == []
 

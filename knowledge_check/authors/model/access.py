@@ -84,7 +84,7 @@ def server(settings: Settings, env: Mapping[str, str]) -> str:
     row = PROVIDERS[settings.provider]
     if row.is_agent:
         return f"{row.vendor}, through your {row.title}"
-    host = re.split(r"[/?#]", re.sub(r"^\w+://|[^/]*@", "", base_url(settings, env)))[0]
+    host = re.split(r"[/?#]", re.sub(r"^\w+://|(?<![^/])[^/]*@", "", base_url(settings, env)))[0]
     if row.name == "ollama":
         return f"Ollama's cloud, through {host}" if settings.model.endswith("cloud") else f"Ollama at {host}"
     return row.title if host in ("", "api.anthropic.com", "api.openai.com") else f"the server at {host}"
