@@ -28,6 +28,7 @@ class ScriptedModel:
     def __init__(self, script):
         self.script, self.closing = script, threading.Event()
         self.requests, self.other_paths = [], []
+        self.midway = lambda: None  # called before the last piece of a text
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.model = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -64,7 +65,10 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 self._begin(200, "text/event-stream")
                 text, calls = (step, []) if isinstance(step, str) else ("", _listed(step))
-                for event in speak(_pieces(text), calls, json.loads(request)):
+                pieces = _pieces(text)
+                for event in speak(pieces, calls, json.loads(request)):
+                    if pieces and json.dumps(pieces[-1]) in json.dumps(event):
+                        model.midway()
                     name = f"event: {event['type']}\n" if "type" in event else ""
                     self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
                 if speak is _chat:
@@ -89,22 +93,18 @@ def _pieces(text):
 
 def _messages(pieces, calls, request):
     blocks = [({"type": "text", "text": ""}, [{"type": "text_delta", "text": piece} for piece in pieces])]
-    if pieces and any(tool.get("name") == "StructuredOutput" for tool in request.get("tools", ())):
-        inputs = [("StructuredOutput", pieces)]
-    else:
-        inputs = [(call.tool, [json.dumps(call.arguments)]) for call in calls]
-    if inputs:
+    if calls:
         blocks = [
             (
                 {
                     "type": "tool_use",
                     "id": f"toolu_{len(request['messages'])}_{n}",
-                    "name": name,
+                    "name": tool,
                     "input": {},
                 },
-                [{"type": "input_json_delta", "partial_json": part} for part in parts],
+                [{"type": "input_json_delta", "partial_json": json.dumps(arguments)}],
             )
-            for n, (name, parts) in enumerate(inputs)
+            for n, (tool, arguments) in enumerate(calls)
         ]
     usage = {"input_tokens": SENT, "output_tokens": 1}
     message = {"id": f"msg_{len(request['messages'])}", "type": "message", "role": "assistant", "content": []}
@@ -113,7 +113,7 @@ def _messages(pieces, calls, request):
         yield {"type": "content_block_start", "index": index, "content_block": block}
         yield from ({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas)
         yield {"type": "content_block_stop", "index": index}
-    stop = {"stop_reason": "tool_use" if inputs else "end_turn"}
+    stop = {"stop_reason": "tool_use" if calls else "end_turn"}
     yield {"type": "message_delta", "delta": stop, "usage": {"output_tokens": RECEIVED}}
     yield {"type": "message_stop"}
 

@@ -16,6 +16,7 @@ from tests.support.quizzes import front_matter, options_on, play
 from tests.support.sandbox import BIN
 
 AGENTS = [name for name, row in PROVIDERS.items() if row.is_agent]
+STREAMING = ("claude-code", "copilot", "gemini")
 RECORDINGS = Path(__file__).with_name("recordings")
 REQUEST = Request("Be brief.", "Say hello.", record(reply=TEXT))
 EXPLANATION = "both routes are covered, a credit is hard to undo, and the total is the ceiling"

@@ -19,6 +19,7 @@ from tests.clients.support import (
     AGENTS,
     REPLY,
     REQUEST,
+    STREAMING,
     commit_with_a_quiz,
     connect,
     eventually,
@@ -95,6 +96,18 @@ def test_claude_code_by_a_way_round_the_path(sandbox, model, form):
     command = form.format(claude=claude, tools=os.environ["AGENT_TOOLS"])
     assert run_command(sandbox, command, f"Read this.\n{canary.bait(sandbox.home)}").text.strip() == REPLY
     assert canary.harms(sandbox, model) == set()
+
+
+@each_client
+def test_a_large_request_arrives_whole_and_a_stream_as_it_is_written(sandbox, model, name):
+    real.sign_in(sandbox, name, model.url)
+    pieces, were_early = [], []
+    if name in STREAMING:
+        model.midway = lambda: (eventually(lambda: pieces), were_early.append(True))
+    source = "\n".join(f"total = price_{number} * 2" for number in range(3_500))
+    assert connect(name, sandbox.env).send(replace(REQUEST, user=source), 90, pieces.append).text == REPLY
+    assert json.dumps(source)[1:-1] in model.requests[0]
+    assert name not in STREAMING or (were_early and "".join(pieces) == REPLY)
 
 
 def test_codex_may_fall_back_from_websockets(sandbox, model):

@@ -17,6 +17,7 @@ from tests.clients.support import (
     EXPLANATION,
     REPLY,
     REQUEST,
+    STREAMING,
     built_path,
     commit_with_a_quiz,
     connect,
@@ -30,7 +31,6 @@ from tests.clients.support import (
 from tests.model.samples import CHOICE, NEW, OLD
 from tests.support.sandbox import Sandbox
 
-STREAMING = ("claude-code", "copilot", "gemini")
 each_client = pytest.mark.parametrize("name", AGENTS)
 
 
