@@ -24,8 +24,7 @@ from knowledge_check.text.globs import matches
 
 
 def test_no_regular_expression_outgrows_its_input():
-    # These are only ever handed short stretches of a line.
-    uses = [use for use in patterns.uses() if not use.place.startswith("text/secrets/")]
+    uses = list(patterns.uses())
     assert len(uses) > 100
     assert [(use.place, attack) for use in uses if (attack := patterns.worst(use))] == []
 
@@ -46,7 +45,7 @@ def test_a_plan_and_a_backlog_of_huge_words_and_blank_lines(sandbox):
         assert len(plans.passages(text)[-1][1]) > 20_000
 
 
-@pytest.mark.parametrize("shape", ["lazy quote", "padded tables"])
+@pytest.mark.parametrize("shape", ["lazy quote", "padded tables", "open link title"])
 def test_markdown_that_the_parser_alone_is_slow_on(shape):
     with cpu_limit(20):
         assert read_outline(workloads.PLANS[shape](100_000)).children[0].text == "Queue the refunds"

@@ -53,7 +53,7 @@ def test_a_damaged_record_is_none(outages, damage):
 
 def test_signing_in_to_an_agent_ends_it(tmp_path):
     (tmp_path / "claude").write_text(
-        f'#!/bin/sh\nread -r s < "{tmp_path}/state"; echo "{{\\"loggedIn\\": $s}}"\n'
+        f'#!/bin/sh\nread -r s < "{tmp_path}/state"; echo "{{\\"loggedIn\\": $s}}"; $s\n'
     )
     (tmp_path / "claude").chmod(0o755)
     (tmp_path / "state").write_text("false\n")

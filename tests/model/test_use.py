@@ -39,7 +39,7 @@ def shop(sandbox):
 
 
 def test_the_list_says_what_is_there_and_picks_nothing(sandbox):
-    program(sandbox, "claude", """echo '{"loggedIn": false}'""")
+    program(sandbox, "claude", """echo '{"loggedIn": false}'; exit 1""")
     program(sandbox, "copilot")
     with LocalServer() as server, socket.create_server(("127.0.0.1", 0)) as silent:
         env = {"OLLAMA_HOST": server.url, "OPENAI_BASE_URL": f"127.0.0.1:{silent.getsockname()[1]}"}

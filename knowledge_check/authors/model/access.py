@@ -30,7 +30,7 @@ def lack(settings: Settings, env: Mapping[str, str]) -> Lack | None:
     row = PROVIDERS[settings.provider]
     if not is_set_up(settings, env):
         return Lack("no credentials for Claude", "set ANTHROPIC_API_KEY")
-    if row.is_agent and not installed(row.program, env):
+    if row.is_agent and not find_program(row.program, env):
         return Lack(f"`{row.program}` is not on PATH", f"install {row.title}")
     if row.name == "openai" and base_url(settings, env) == row.url:
         if not server_key(settings, env):
@@ -40,8 +40,11 @@ def lack(settings: Settings, env: Mapping[str, str]) -> Lack | None:
     return None
 
 
-def installed(program: str, env: Mapping[str, str]) -> str | None:
-    return shutil.which(program, path=env.get("PATH", "")) if program else None
+def find_program(name: str, env: Mapping[str, str]) -> str | None:
+    """Relative entries of PATH are passed over: they lead into the repository."""
+    folders = filter(os.path.isabs, env.get("PATH", "").split(os.pathsep))
+    found = shutil.which(name, path=os.pathsep.join(folders)) if name else None
+    return found if found and os.path.isabs(found) else None
 
 
 def credentials(env: Mapping[str, str]) -> Literal["key", "profile", "workload", ""]:

@@ -65,7 +65,7 @@ class Outages:
         chosen = (command, settings.provider, settings.model, settings.base_url, settings.timeout)
         variables = sorted(item for item in env.items() if _DECIDING_VARIABLES.search(item[0]))
         files = (
-            access.installed(PROVIDERS[settings.provider].program, env),
+            access.find_program(PROVIDERS[settings.provider].program, env),
             access.profile_file(env),
             access.profile_file(env, "credentials"),
             env.get("ANTHROPIC_IDENTITY_TOKEN_FILE"),

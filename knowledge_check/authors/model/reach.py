@@ -34,7 +34,7 @@ _LLAMA_CPP = Option("openai", "llama.cpp", "http://localhost:8080/v1")
 def at_hand(env: Mapping[str, str]) -> Iterator[Option]:
     """By PATH and variables alone: it starts no program and opens no connection."""
     for row in PROVIDERS.values():
-        if access.installed(row.program, env) or (row.name == "ollama" and _has_address("ollama", env)):
+        if access.find_program(row.program, env) or (row.name == "ollama" and _has_address("ollama", env)):
             yield Option(row.name, row.title)
     if access.credentials(env):
         yield Option("anthropic", PROVIDERS["anthropic"].title)
@@ -42,7 +42,7 @@ def at_hand(env: Mapping[str, str]) -> Iterator[Option]:
         yield Option("openai", "Your OpenAI-compatible server")
         return
     for program, server in (("lms", _LM_STUDIO), ("llama-server", _LLAMA_CPP)):
-        if access.installed(program, env):
+        if access.find_program(program, env):
             yield server
     if access.server_key(Settings(provider="openai"), env):
         yield Option("openai", PROVIDERS["openai"].title)

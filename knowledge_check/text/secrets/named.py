@@ -34,10 +34,10 @@ _DECLARATION = (
     r"|(?<=\))[^\n{;=]{0,30}?[{:]\s{1,40}+return\b)[ \t]*+"
 )
 _VALUE_KEY = r"""(?ai)(?<![a-z-])(?:parameter|default_?)?(?:value|default)["']?[ \t]*+[:=>][ \t]*+|<string>"""
-_NEXT_ENTRY = r"""(?ai)[})]|/>|\n\s*+- |\b(?:name|key)["']?\s*+[:=>]"""
+_NEXT_ENTRY = r"""(?ai)[})]|/>|\n[ \t]*+- |\b(?:name|key)["']?\s*+[:=>]"""
 _COMPARED = r"""(["'])([^"'\n]+)\1\s*(?:[=!]==?|\.equals\w*\()\s*[\w$.>\["'-]*$"""
 _PAIRING_CALL = (
-    r"(?ai)(?:set\w*|put|define|env\w*|get\w*|fetch|add|option|fill|type|string|cmp|cpy|digest|equals?)"
+    r"(?ai)(?:set\w{0,60}|put|define|env\w{0,60}|get\w{0,60}|fetch|add|option|fill|type|string|cmp|cpy|digest|equals?)"
     r"\(\s*\W{0,2}$"
 )
 _SETTER = r"(?ai)(?:.*\.)?(?:set|with|hash|check|verify|pass|secret|api|type|fill|send|eq)[^.]*"

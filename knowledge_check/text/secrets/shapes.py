@@ -90,7 +90,7 @@ def _in_word(source: Source, start: int, end: int) -> Iterator[Span]:
             yield from (Span(*part.span()) for part in parts if look(part[0]) == Look.RANDOM)
     elif unnamed.is_secret(source, start, word):
         # A bot's token starts with its number, and base64 ends with padding.
-        number = re.search(r"\d{6,}:$", before[-14:])
+        number = re.search(r"\d{6,13}:$", before[-14:])
         padding = source.match(r"={1,2}(?!\w)", end)
         yield Span(start - len(number[0] if number else ""), padding.end() if padding else start + len(word))
 

@@ -61,7 +61,7 @@ _ELSEWHERE = (
     r"[a-zA-Z][\w+.-]{1,20}://|(?:arn|vault|env|file|classpath|ssm|secretsmanager|unix|urn|ref\+\w+):\S"
     r"|ENC[\[(]|\$ANSIBLE_VAULT|\$\{|\{\{|(?:~|\.{1,2}|[A-Z]:)[/\\]"
     r"|.*(?:\.\.\.|…|\*{3}|[xX]{5}|\[REDACTED\])"
-    r"|.*(?:\(\?[:=!iP]|\\[sSwd][*+{\\\]]|\[\^|\[\S*(?:a-z|0-9)|\\x\w\w-)"  # or is a pattern
+    r"|.*(?:\(\?[:=!iP]|\\[sSwd][*+{\\\]]|\[\^|\[\S{0,60}(?:a-z|0-9)|\\x\w\w-)"  # or is a pattern
 )
 _OTHER_KINDS = (
     r"[!*&][A-Za-z_:.-]+(?: |$)|--?[a-z][a-z-]*(?:[ =]|$)"  # a YAML tag or alias, a pointer, an option

@@ -158,19 +158,19 @@ def _parsers() -> tuple[MarkdownIt, MarkdownIt]:
     from markdown_it import MarkdownIt
 
     blocks = MarkdownIt().enable("table").disable("inline")
-    blocks.block.ruler.before("table", "bounds", _bounds, {"alt": ["blockquote"]})
+    blocks.block.ruler.before("table", "bounds", _bounds, {"alt": ["blockquote", "reference"]})
     return blocks, MarkdownIt().enable("strikethrough")
 
 
 def _bounds(state: StateBlock, line: int, end: int, only_asking: bool) -> bool:
-    """A rule that keeps the parser linear. Quotes and tables ask it whether a line ends them.
+    """Keeps the parser linear. Quotes, link definitions and tables ask it whether a line ends them.
 
-    Each quote would otherwise read on through every unmarked line, and short rows are padded with cells.
+    The first two would otherwise read on through every unmarked line, and short rows are padded with cells.
     """
     is_full = len(state.tokens) > MOST_TOKENS
     if is_full and not only_asking:
         state.line = end
-    return is_full or (only_asking and state.parentType == "blockquote")
+    return is_full or (only_asking and state.parentType in ("blockquote", "reference"))
 
 
 def _add_todos(root: Node, todos: object, text: str) -> None:

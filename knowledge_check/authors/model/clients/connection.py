@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from knowledge_check.authors.model.access import find_program
 from knowledge_check.authors.model.clients import failures
 from knowledge_check.authors.model.clients.client import SYSTEM_FILE, Client, End, Fault, Piece, Whole
 from knowledge_check.authors.model.clients.mentions import Disguised
-from knowledge_check.authors.model.clients.running import Job, Run, find_program
+from knowledge_check.authors.model.clients.running import Job, Run
 from knowledge_check.authors.model.exchange import Listener, Reply, Request, cause, too_slow
 from knowledge_check.authors.port import AuthorError, Unavailable
 from knowledge_check.quiz.question import Tokens

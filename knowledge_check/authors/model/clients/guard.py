@@ -15,10 +15,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from knowledge_check.authors.model.access import find_program
 from knowledge_check.authors.model.clients.client import Client
 from knowledge_check.authors.model.clients.connection import scratch
 from knowledge_check.authors.model.clients.mentions import Disguised
-from knowledge_check.authors.model.clients.running import WORK, Job, find_program
+from knowledge_check.authors.model.clients.running import WORK, Job
 from knowledge_check.authors.model.providers import PROVIDERS
 
 # It takes itself off PATH, as the real program may be a wrapper that looks for the next of its name.

@@ -108,10 +108,3 @@ class Run:
         if file.tell() > most:
             raise AuthorError(f"{self._who} printed more than {self._megabytes} MB")
         return news
-
-
-def find_program(name: str, env: Mapping[str, str]) -> str | None:
-    """Relative entries of PATH are passed over: they lead into the repository."""
-    folders = filter(os.path.isabs, env.get("PATH", "").split(os.pathsep))
-    found = shutil.which(name, path=os.pathsep.join(folders))
-    return found if found and os.path.isabs(found) else None
