@@ -14,6 +14,7 @@ from knowledge_check.text.redaction import is_secret_file
 
 Kind = Literal["code", "test", "plan"]
 
+SET_UP = "knowledge-check's set-up"
 SETTINGS = "knowledge-check's settings"
 
 _LOCKS = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum")
@@ -53,6 +54,7 @@ _TEST = (
 )
 # Where `install` or our manual may have put something of ours.
 HOOK = r"(?:^|/)pre-(?:commit|push)(?:\.legacy)?$"
+SCRIPT = r"(?:^|/)[^./]*(?:\.(?:ba)?sh)?$"  # a hook may be a link to any of these
 SKILL = r"(?:^|/)skills/knowledge-check/SKILL\.md$"
 WORKFLOW = r"^\.github/workflows/[^/]*\.ya?ml$"
 _SHARED = (
@@ -94,4 +96,4 @@ def mechanical_path(path: str, settings: Settings, layout: Layout | None = None)
 
 
 def may_be_ours(path: str) -> bool:
-    return path == REPOSITORY_FILE or bool(re.search(f"{HOOK}|{SKILL}|{WORKFLOW}|{_SHARED}", path))
+    return path == REPOSITORY_FILE or bool(re.search(f"{HOOK}|{SCRIPT}|{SKILL}|{WORKFLOW}|{_SHARED}", path))

@@ -14,11 +14,12 @@ from knowledge_check.settings.locations import REPOSITORY_FILE
 from knowledge_check.settings.sources import parse_settings
 from knowledge_check.settings.strictness import loosened
 
-SET_UP = "knowledge-check's set-up"
-
 _HOOK_SCRIPT = r"(?:.*\n){0,2}# knowledge-check hook, format "
 # A line that `install` added to a team's hook. Hook script 1 had no comment.
-_HOOK_LINE = r"(?m)^(?:.*# added by knowledge-check|if \[ -x \"\$\(git rev-parse [^\"]*/knowledge-check/.*)$"
+_HOOK_LINE = (
+    r"(?m)^(?=.*\$\(git rev-parse --git-common-dir\)/knowledge-check/pre-)"
+    r"(?:.*# added by knowledge-check|if \[ -x .*\|\| exit; fi)$"
+)
 # A command, repository or Action that is us and nothing else.
 _US = (
     r"(?:[\w.:@/-]*knowledge-check|\"\$\(command -v knowledge-check \|\| printf %s [^;&|$`]*\)\")"
@@ -37,13 +38,15 @@ def compare_own(path: str, old: str, new: str) -> Comparison | None:
         return None
     if re.search(kinds.SKILL, path):
         is_ours = all("<!-- Written by knowledge-check" in text for text in texts)
-        return Comparison(mechanical=SET_UP) if is_ours else None
-    if re.search(kinds.HOOK, path):
-        theirs = ("" if re.match(_HOOK_SCRIPT, text) else re.sub(_HOOK_LINE, "", text) for text in (old, new))
+        return Comparison(mechanical=kinds.SET_UP) if is_ours else None
+    if (is_hook := re.search(kinds.HOOK, path)) or re.search(kinds.SCRIPT, path):
+        theirs = (
+            "" if is_hook and re.match(_HOOK_SCRIPT, t) else re.sub(_HOOK_LINE, "", t) for t in (old, new)
+        )
         rest = compare_text(
             path, *("" if re.fullmatch(r"\s*+(?:#!.*+)?\s*", text) else text for text in theirs)
         )
-        return rest if rest.edits else Comparison(mechanical=SET_UP)
+        return rest if rest.edits else Comparison(mechanical=kinds.SET_UP)
     return _shared_file(path, old, new)
 
 
@@ -87,14 +90,16 @@ def _shared_file(path: str, old: str, new: str) -> Comparison | None:
             return None
         if re.search(kinds.WORKFLOW, path):
             return (
-                None if any(data and data.get("jobs") for data in pruned) else Comparison(mechanical=SET_UP)
+                None
+                if any(data and data.get("jobs") for data in pruned)
+                else Comparison(mechanical=kinds.SET_UP)
             )
         dump = json.dumps if path.endswith(".json") else lambda data: yaml.safe_dump(data, sort_keys=False)
         rest = compare_text(path, *(dump(data) if data else "" for data in pruned))
     except (ValueError, AttributeError, RecursionError, yaml.YAMLError):
         return None
     if not rest.edits:
-        return Comparison(mechanical=SET_UP)
+        return Comparison(mechanical=kinds.SET_UP)
     whole, wanted = compare_text(path, old, new), Counter(edit.mark for edit in rest.edits)
     edits = []
     for edit in whole.edits:

@@ -33,6 +33,7 @@ _USE = (
     r"(?<![\w$]){0}\(|(?:\w[.:]|::|</?){0}(?![\w$])"
     r"|(?m:^[^\n#/]{{0,200}}\b(?:import|use)\b.{{0,200}}\b{0}\b)"
 )
+_PUT_ASIDE = ".before-knowledge-check"
 _MOST_SEARCHED = 100  # files
 
 
@@ -99,9 +100,20 @@ class Reader:
 
     def _sorted_out(self, entries: list[Entry], now: Layout, then: Layout) -> Iterator[tuple[Entry, str]]:
         """Each entry, with the reason if its path or mode says that it is mechanical."""
+        # A team's hook that an earlier `install` had put aside, and that is back in its place.
+        put_back = {
+            e.path.removesuffix(_PUT_ASIDE): e
+            for e in entries
+            if e.path.endswith(_PUT_ASIDE) and not e.new_blob
+        }
         for entry in entries:
             if kinds.is_log(entry.path, self.settings):
                 continue
+            if aside := put_back.get(entry.path.removesuffix(_PUT_ASIDE)):
+                if entry is aside:
+                    yield entry, kinds.SET_UP
+                    continue
+                entry = entry._replace(old_path=aside.old_path, old_blob=aside.old_blob)
             gone = entry._replace(path=entry.old_path, new_blob="", new_mode="")
             reason = self._mechanical(entry, now if entry.new_blob else then)
             is_renamed = entry.old_path != entry.path

@@ -4,6 +4,8 @@ import pytest
 
 SETTINGS = ".knowledge-check.yaml"
 STRICT = "mode: strict\npass_mark: 80\nignore:\n  - gen/\n"
+SCRIPT = '"$(git rev-parse --git-common-dir)/knowledge-check/pre-commit"'
+RELEASED_LINE = f"if [ -x {SCRIPT} ]; then {SCRIPT} || exit; fi\n"
 
 
 def unchecked(sandbox):
@@ -37,12 +39,38 @@ def test_the_rest_of_a_shared_file_still_counts(box):
     ours = "    knowledge-check:\n      run: knowledge-check hook pre-commit\n      interactive: true\n"
     box.write(
         {
-            ".husky/pre-commit": "run-us # added by knowledge-check\nnpm test\nnpm run lint\n",
+            ".husky/pre-commit": f"{RELEASED_LINE}npm test\nnpm run lint\n",
             "lefthook.yml": f"pre-commit:\n  commands:\n{ours}",
             ".pre-commit-config.yaml": "repos:\n- repo: https://a.invalid/knowledge-check\n  rev: v1\n",
         }
     )
     assert unchecked(box) == {".claude/settings.json": 2, ".husky/pre-commit": 1}
+
+
+def test_our_line_in_a_script_that_a_hook_links_to(box):
+    box.commit({"scripts/check.sh": "#!/bin/sh\nlint\n"})
+    (box.root / "scripts/check.sh").chmod(0o755)
+    (box.root / ".githooks").mkdir()
+    (box.root / ".githooks/pre-commit").symlink_to("../scripts/check.sh")
+    box.git("add", "-A")
+    box.git("commit", "-qm", "hooks")
+    box.git("branch", "-f", "main")
+    box.git("config", "core.hooksPath", ".githooks")
+    box.cli("install")
+    assert "knowledge-check" in (box.root / "scripts/check.sh").read_text()
+    assert unchecked(box) == {}
+
+
+def test_putting_back_a_hook_that_an_earlier_install_replaced(sandbox):
+    hook, team = ".husky/pre-commit", "#!/bin/sh\nlint\ntest\n"
+    old = {
+        hook: "#!/bin/sh\n# knowledge-check hook, format 1\nstage=a\n",
+        f"{hook}.before-knowledge-check": team,
+    }
+    change = sandbox.change(
+        old, {hook: f"{team}{RELEASED_LINE}build\n", f"{hook}.before-knowledge-check": None}
+    )
+    assert {file.path: file.size for file in change.files} == {hook: 1}
 
 
 def test_our_name_hides_nothing_else(box):

@@ -81,6 +81,7 @@ PLACED = [
     ("a.yaml", "kind: Secret\ndata:\n  conn: §\n---\nkind: ConfigMap\ndata:\n  colour: crimson"),
 ]
 LOOSE = [
+    ("a.md", "Login: demo / §"),
     ("a.py", 'token = "§"'),
     ("a.py", "# the staging password is §"),
     ("a.js", "cy.get('[data-cy=password]').type('§');"),
@@ -89,6 +90,7 @@ LOOSE = [
     ("", "it compares the password with §, I think"),
 ]
 VAGUE = [
+    ("a.py", 'connect_to("§")'),
     ("a.sh", "export WEATHER_KEY=§"),
     ("a.json", '{"Jwt": {"Key": "§"}}'),
     ("A.java", 'store.load(input, "§".toCharArray());'),

@@ -17,11 +17,12 @@ _EXPLANATIONS = word_set(
 )
 _PASSWORD_TALK = r"passw|passphrase|pwd|(?<![a-z])pass(?![a-z])|secret"
 _LOGIN_TALK = (
-    rf"{_PASSWORD_TALK}|credential|basic.?auth|(?:log|sign).?in(?:\(| as| with|:.{0, 200} / )|btoa"
+    rf"{_PASSWORD_TALK}|credential|basic.?auth|(?:log|sign).?in(?:\(| as| with|:.{{0,200}} / )|btoa"
     r"""|(?<![a-z])(?:admin|root)["':]"""
 )
 _ACCESS_TALK = (
-    rf"{_LOGIN_TALK}|auth(?!or(?!iz))|log[io]n|connect\w{0, 60}\(|jwt|hmac|crypt|cipher|sql|ftp|smtp|ldap|wifi"
+    rf"{_LOGIN_TALK}|auth(?!or(?!iz))|log[io]n|connect\w{{0,60}}\("
+    r"|jwt|hmac|crypt|cipher|sql|ftp|smtp|ldap|wifi"
     r"|cookie|user(?:name|add|manager)|(?:add|create|/)_?user|keystore|\.(?:pfx|p12|jks)|tochararray"
     r"|(?<![a-z])(?:admin|root)\b"
 )
