@@ -10,18 +10,18 @@ FUNCTION_LINES = 10
 
 
 def module(lines: int, salt: object) -> str:
-    """Python with guards, calls and failures. A new salt gives new statements, so no cache helps."""
+    """Python with guards, calls and failures. A new salt gives new statements, not just new names."""
     return "".join(
         f"def charge_{salt}_{n}(order, amount):\n"
         f"    if amount > {100 + n}:\n"
         f'        raise LimitError("over the limit for {salt}")\n'
         "    ledger.record(order, amount)\n"
-        "    if order.is_gift and amount <= 50:\n"
+        f"    if order.is_gift_{salt} and amount <= 50:\n"
         "        return wallet.credit(order.user, amount)\n"
-        "    if order.is_frozen:\n"
+        f"    if order.is_frozen_{salt}:\n"
         "        return None\n"
-        "    fee = fees.lookup(order.region, amount)\n"
-        "    return gateway.charge(order, amount + fee)\n"
+        f"    fee = fees_{salt}.lookup(order.region, amount)\n"
+        f"    return gateway_{salt}.charge(order, amount + fee)\n"
         for n in range(lines // FUNCTION_LINES)
     )
 

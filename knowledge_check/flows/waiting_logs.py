@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from knowledge_check.change.git import Repository, readable
@@ -46,11 +47,8 @@ class Routing:
 
     def __init__(self, workspace: Workspace, pending: Collection[str]) -> None:
         self._workspace = workspace
-        repository = self._repository = workspace.repository
-        self._head = repository.resolve("HEAD")
-        listed = repository.run("diff-index", "--cached", "--name-only", "-z", self._or_empty(self._head))
-        self._staged = set(readable(listed).split("\0")[:-1])
-        self._only_logs = self._staged <= set(pending)
+        self._repository = workspace.repository
+        self._pending = set(pending)
         self.joining: dict[str, Origin] = {}
         self.strays: dict[str, Origin] = {}  # staged, though they belong on another branch
         self.gone: set[str] = set()
@@ -59,6 +57,18 @@ class Routing:
 
     def keep(self, path: str, origin: Origin) -> None:
         checks.add_pending_log(self._workspace.history, self._repository.worktree, path, _stored(origin))
+
+    # A log on its own branch, which is nearly every one, needs neither of these.
+    @cached_property
+    def _head(self) -> str:
+        return self._repository.resolve("HEAD")
+
+    @cached_property
+    def _staged(self) -> set[str]:
+        listed = self._repository.run(
+            "diff-index", "--cached", "--name-only", "-z", self._or_empty(self._head)
+        )
+        return set(readable(listed).split("\0")[:-1])
 
     def _route(self, path: str, origin: Origin) -> None:
         repository = self._repository
@@ -71,7 +81,7 @@ class Routing:
         elif is_here or self._takes_over(origin):
             self.joining[path] = origin
         # `git add -A` sweeps logs up. A commit of nothing else, or a log with no branch left, is a choice.
-        elif path in self._staged and (origin.staged or (home and not self._only_logs)):
+        elif path in self._staged and (origin.staged or (home and not self._staged <= self._pending)):
             self.strays[path] = origin
 
     def _is_here(self, origin: Origin) -> bool:
