@@ -48,9 +48,9 @@ def stage_logs(workspace: Workspace, *, tree_is_settled: bool) -> list[str]:
     root, index = repository.worktree, repository.env.get("GIT_INDEX_FILE", "")
     if not index or not (pending := set(checks.pending_logs(history, root))):
         return []
-    committed = set(repository.maybe("ls-tree", "-z", "--name-only", "HEAD", "--", *pending).split("\0"))
+    committed, staged = _where_they_are(repository, pending)
     # An ignored log folder is the team's choice.
-    done = pending & committed | _ignored(repository, pending - committed)
+    done = pending & committed | _ignored(repository, pending - committed - staged)
     checks.forget_pending_logs(history, root, done)
     if pending == done:
         return []
@@ -64,7 +64,7 @@ def stage_logs(workspace: Workspace, *, tree_is_settled: bool) -> list[str]:
         logs.keep(path, origin._replace(branch=repository.branch, staged=may_add))
     for path, origin in logs.strays.items():
         logs.keep(path, origin._replace(staged=False))
-    if (riders := logs.joining if may_add else {}) or logs.strays:
+    if (riders := logs.joining.keys() - staged if may_add else set()) or logs.strays:
         repository.run("update-index", "--add", *_plain(riders), "--force-remove", *_plain(logs.strays))
         if tree_is_settled:
             settled.settle_tree(history, repository.index_tree(), workspace.settings)
@@ -72,6 +72,16 @@ def stage_logs(workspace: Workspace, *, tree_is_settled: bool) -> list[str]:
         f"{path} is left out of this commit: it waits for one on {origin.branch or 'its detached head'}."
         for path, origin in logs.strays.items()
     ]
+
+
+def _where_they_are(repository: Repository, logs: set[str]) -> tuple[set[str], set[str]]:
+    """Those in HEAD, and those in the index."""
+    names = [f"{place}:{path}" for path in logs for place in ("HEAD", ":0")]
+    kinds = repository.run("cat-file", "--batch-check=%(objecttype)", stdin="\n".join(names).encode())
+    found = {name for name, kind in zip(names, kinds.splitlines(), strict=False) if kind == b"blob"}
+    return {path for path in logs if f"HEAD:{path}" in found}, {
+        path for path in logs if f":0:{path}" in found
+    }
 
 
 def _plain(paths: Iterable[str]) -> list[str]:
