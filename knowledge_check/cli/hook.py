@@ -43,7 +43,7 @@ def _run(stage: str, auto: bool) -> int:
         say(UNATTENDED)
         return 0
     tree = commit.staged_tree(repository) if stage == "pre-commit" else ""
-    if (stage == "pre-commit" and not tree) or managers.is_lint_run(env):
+    if (stage == "pre-commit" and (not tree or managers.is_inside_push(env))) or managers.is_lint_run(env):
         return 0
     with History(history_path(), str(repository.common_dir)) as history:
         workspace = workspace_for(repository, settings, history)

@@ -39,6 +39,16 @@ def is_lint_run(env: Mapping[str, str]) -> bool:
     return "try-repo" not in words and not {"--all-files", "-a", "--files"}.isdisjoint(words)
 
 
+def is_inside_push(env: Mapping[str, str]) -> bool:
+    """A push hook may run the commit hook, for its linters. Git names an index only when it commits."""
+    if env.get("GIT_INDEX_FILE") or not env.get("GIT_EXEC_PATH"):
+        return False
+    from knowledge_check.change.push_command import push_arguments
+    from knowledge_check.terminal.callers import callers
+
+    return any(push_arguments(command) is not None for command in callers())
+
+
 def _pre_commit_has_stashed(env: Mapping[str, str]) -> bool:
     """It keeps the work in a file named patch<time>-<its process id>, and never deletes those."""
     cache = env.get("XDG_CACHE_HOME") or os.path.join(locations.home(env), ".cache")

@@ -56,15 +56,86 @@ def test_a_hook_that_looks_around_sees_what_it_saw(tmp_path, script):
 
 @pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
 @pytest.mark.parametrize("folder", [".git/hooks", ".githooks"])
-def test_a_guard_that_reads_gits_command_line_still_refuses(sandbox, folder):
+@pytest.mark.parametrize("call", [". ./guard", 'exec ./guard "$@"'], ids=["sourced", "exec"])
+def test_a_guard_that_reads_gits_command_line_still_refuses(sandbox, folder, call):
     guard = f"#!/bin/sh\n{RECORD}\ncase $(ps -o args= -p $PPID) in *--force*) exit 1 ;; esac\n"
-    add_hook(sandbox, f"{folder}/pre-push", guard)
+    add_hook(sandbox, "guard", guard)
+    add_hook(sandbox, f"{folder}/pre-push", f"#!/bin/sh\n{call}\n")
     sandbox.git("config", "core.hooksPath", folder)
     install(start(sandbox))
-    assert sandbox.run("git", "push", "--force", "origin", "work").returncode == 1
-    assert [line.split()[:3] for line in runs(sandbox)] == [["ran", "origin", "refs/heads/work"]]
+    assert sandbox.run("git", "push", "--force", "origin", "work", "work:more").returncode == 1
+    update = f"refs/heads/work {sandbox.git('rev-parse', 'HEAD')} refs/heads/%s {'0' * 40}"
+    assert runs(sandbox) == [f"ran origin {update % 'work'}", update % "more"]
+    for expected in (f"ran origin {update % 'work'}", "ran origin"):  # the second time, all is up to date
+        sandbox.git("push", "origin", "work")
+        assert runs(sandbox) == [expected]
     sandbox.commit(SCHEMA)
-    assert blocks_push(sandbox)
+    assert (blocks_push(sandbox), len(runs(sandbox))) == (True, 1)
+
+
+@pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
+@pytest.mark.parametrize("folder", [".git/hooks", ".githooks"])
+def test_a_guard_against_amending_still_refuses(sandbox, folder):
+    guard = "#!/bin/sh\ncase $(ps -o args= -p $(ps -o ppid= -p $$)) in *--amend*) exit 1 ;; esac\n"
+    add_hook(sandbox, f"{folder}/pre-commit", guard)
+    sandbox.git("config", "core.hooksPath", folder)
+    install(start(sandbox))
+    assert sandbox.run("git", "commit", "--amend", "-m", "again").returncode == 1
+    assert blocks(sandbox)
+
+
+@pytest.mark.parametrize("folder", [".git/hooks", ".githooks"])
+def test_a_push_hook_that_runs_the_commit_hook_is_not_asked_about_staged_work(sandbox, folder):
+    add_hook(sandbox, f"{folder}/pre-commit", f"#!/bin/sh\n{RECORD}\n")
+    add_hook(sandbox, f"{folder}/pre-push", f"#!/bin/sh\nsh {folder}/pre-commit </dev/null\n")
+    sandbox.git("config", "core.hooksPath", folder)
+    install(start(sandbox))
+    sandbox.stage(SCHEMA)
+    pushed = sandbox.run("git", "push", "-q", "origin", "work")
+    assert (pushed.returncode, pushed.stderr, runs(sandbox), blocks(sandbox)) == (0, "", ["ran"], True)
+
+
+def test_a_newer_hook_copied_over_ours_is_taken_and_the_older_kept(sandbox):
+    start(sandbox)
+    versions = [f'#!/bin/sh\necho {number} >> "$HOME/ran"\n' for number in range(3)]
+    for number, version in enumerate(versions):
+        add_hook(sandbox, HOOK, version)
+        install(sandbox)
+        assert (blocks(sandbox), runs(sandbox)) == (True, [str(number)])
+    sandbox.cli("uninstall")
+    kept = [f"{HOOK}.before-knowledge-check.1", f"{HOOK}.before-knowledge-check.2", HOOK]
+    assert [(sandbox.root / name).read_text() for name in kept] == versions
+
+
+def test_a_stage_that_cannot_be_installed_does_not_stop_the_other(sandbox):
+    add_hook(start(sandbox), f"{HOOK}.before-knowledge-check", f"#!/bin/sh\n{RECORD}\n")
+    add_hook(sandbox, HOOK, '#!/bin/sh\n"$0.before-knowledge-check"\n')
+    assert "Merge them" in install(sandbox)
+    assert problems(sandbox) == "✘ The pre-commit hook is not installed."
+
+
+def test_a_call_that_cannot_refuse_is_not_vouched_for(sandbox):
+    add_hook(start(sandbox), HOOK, "#!/bin/sh\nknowledge-check hook pre-commit\necho done\n")
+    said = install(sandbox)
+    assert ("already called" in said, "its refusal" in said) == (False, True)
+    assert (blocks(sandbox), "its refusal" in problems(sandbox)) == (False, True)
+    add_hook(sandbox, HOOK, "#!/bin/sh\nknowledge-check hook pre-commit || exit\necho done\n")
+    sandbox.git("reset", "-q", "main")
+    assert (blocks(sandbox), problems(sandbox)) == (True, "")
+
+
+@pytest.mark.parametrize(("scope", "path"), [("--local", os.devnull), ("--global", "")])
+def test_hooks_that_are_turned_off(sandbox, scope, path):
+    start(sandbox).git("config", scope, "core.hooksPath", path)
+    before, said = files(sandbox), install(sandbox)
+    assert ("turned off" in said, f"git config {scope} --unset core.hooksPath" in said) == (True, True)
+    assert (files(sandbox), sandbox.cli("uninstall").returncode) == (before, 0)
+
+
+def test_a_hook_that_hands_itself_to_python(sandbox):
+    add_hook(start(sandbox), HOOK, f'#!/bin/sh\n"exec" "{sys.executable}" "$0"\nprint("lint")\n')
+    install(sandbox)
+    assert blocks(sandbox)
 
 
 def wrap(box, call):
@@ -112,6 +183,15 @@ def test_pre_commit_installed_after_us(sandbox):
     assert (blocks(sandbox), runs(sandbox), problems(sandbox)) == (True, ["ran"], "")
     sandbox.cli("uninstall")
     assert (commit(sandbox).returncode, runs(sandbox)) == (0, ["ran"])
+
+
+def test_appended_lines_and_an_earlier_push_hook_both_get_the_refs(sandbox):
+    add_hook(start(sandbox), ".git/hooks/pre-push", f"#!/bin/sh\n{RECORD}\n")
+    install(sandbox)
+    with (sandbox.root / ".git/hooks/pre-push").open("a") as hook:
+        hook.write(f"{RECORD}\n")
+    sandbox.git("push", "origin", "work")
+    assert [line.split()[:3] for line in runs(sandbox)] == [["ran", "origin", "refs/heads/work"]] * 2
 
 
 def test_lines_appended_to_our_hook_run_and_are_kept(sandbox):

@@ -115,9 +115,10 @@ def test_links_stay_links(sandbox):
     [
         (f"#!{sys.executable}\nprint('lint')\n", 0o755),
         (f"#!/bin/sh\n''''exec {sys.executable} \"$0\" \"$@\" #'''\nprint('lint')\n", 0o755),
+        (f'#!/bin/sh\n"exec" "{sys.executable}" "$0" "$@"\nprint("lint")\n', 0o755),
         ("#!/bin/sh\nexit 1\n", 0o644),
     ],
-    ids=["python", "python behind sh", "switched off"],
+    ids=["python", "python behind sh", "quoted exec", "switched off"],
 )
 def test_a_file_that_cannot_take_a_line_is_untouched_and_doctor_is_right(sandbox, script, mode):
     sandbox.write({".githooks/pre-commit": script})
@@ -126,6 +127,15 @@ def test_a_file_that_cannot_take_a_line_is_untouched_and_doctor_is_right(sandbox
     assert ".githooks/pre-commit" in install(sandbox)
     assert sandbox.git("diff") == ""
     assert blocks(sandbox) != (".githooks/pre-commit" in problems(sandbox))  # by git's version
+
+
+def test_our_line_leaves_a_husky_hook_that_became_python(sandbox):
+    imitate_husky(sandbox)
+    install(start(sandbox))
+    with (sandbox.root / ".husky/pre-commit").open("a") as hook:
+        hook.write(f'"exec" "{sys.executable}" "$0" "$@"\nprint("lint")\n')
+    assert "not a shell script" in install(sandbox)
+    assert "lint" in commit(sandbox, env={"SKIP": "knowledge-check"}).stderr.split()
 
 
 def test_hooks_tracked_in_another_repository(sandbox):

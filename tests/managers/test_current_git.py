@@ -31,6 +31,13 @@ def test_a_tracked_hook_in_another_language_gets_a_neighbour_in_the_configuratio
         current.git("config", switch, "false")
         assert "turned off" in problems(current)
         current.git("config", "--unset", switch)
+    current.git("config", "--global", switch, "false")
+    said = install(current)
+    assert ("Installed the pre-commit" in said, "turned off" in said) == (False, True)
+    current.git("config", "--global", "--unset", switch)
+    current.git("config", switch, "false")
+    install(current)
+    assert (problems(current), blocks(current)) == ("", True)
     current.cli("uninstall")
     assert files(current) == before
 

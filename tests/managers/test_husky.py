@@ -49,6 +49,15 @@ def test_the_teams_hooks_run_once_and_can_refuse(box, version):
     assert box.git("status", "--porcelain", "front") == ""
 
 
+def test_a_guard_that_reads_its_grandparent_still_refuses(box, version):
+    set_up(box, version)
+    guard = "case $(ps -o args= -p $(ps -o ppid= -p $PPID)) in *--force*) exit 1 ;; esac\n"
+    add_hook(box, ".husky/pre-push", HEADERS[version] + guard)
+    install(start(box))
+    assert box.run("git", "push", "--force", "origin", "work").returncode == 1
+    assert box.run("git", "push", "origin", "work").returncode == 0
+
+
 def test_lint_staged_formats_first_and_unstaged_work_survives_the_quiz(box, version):
     set_up(box, version)
     add_hook(box, "format", '#!/bin/sh\nsed -i.bak s/integer/bigint/ "$1" && rm "$1.bak"\n')

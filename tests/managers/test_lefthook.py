@@ -68,6 +68,11 @@ def test_a_job_that_is_not_interactive_is_reported(box):
     assert "nobody can see" in problems(box)
 
 
+def test_a_job_that_cannot_refuse_is_reported(box):
+    start(sync(box, RECIPE.replace("hook pre-commit", "hook pre-commit || true")))
+    assert (blocks(box), problems(box).count("its refusal")) == (False, 1)
+
+
 def test_doctor_is_right_before_and_after_lefthook_takes_the_hooks(box):
     add_hook(box, ".git/hooks/pre-commit", "#!/bin/sh\n# mine\n")
     install(start(box))

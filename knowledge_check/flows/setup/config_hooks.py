@@ -45,6 +45,7 @@ class ConfigHooks:
     def add(self) -> None:
         for key, value in (("event", self._stage), ("command", private_call(self._stage))):
             self._repository.run("config", "--local", "--replace-all", f"hook.{self.our_name}.{key}", value)
+        self._repository.maybe("config", "--local", "--unset-all", f"hook.{self.our_name}.enabled")
 
     def remove(self) -> bool:
         if found := self.our_name in self.commands():

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import os
 import re
 from pathlib import Path
 
 from knowledge_check.flows.setup.scripts import SHELL, STAGES, read
+from knowledge_check.flows.setup.shell_text import stays_in_the_shell
 
 _ENDING = "before-knowledge-check"
 _OWN_PATH = rb"\$\{?0|BASH_SOURCE|argv\[0\]|process\.argv|(?i:__file)|import\.meta|PROGRAM_NAME|FindBin|\0"
@@ -28,6 +30,12 @@ class EarlierHook:
     def take_from(self, place: Path) -> None:
         self._gather()
         place.replace(self.path)
+
+    def set_aside(self) -> Path:
+        """To make room for a newer one."""
+        self._gather()
+        names = (self.path.with_name(f"{self.path.name}.{number}") for number in itertools.count(1))
+        return self.path.replace(next(name for name in names if not os.path.lexists(name)))
 
     def put_at(self, place: Path) -> None:
         self._gather()
@@ -95,5 +103,5 @@ def _sourcing_shell(hook: bytes) -> str:
     """Sourcing can set `$0`, but does not help a script that opens that file or starts it again."""
     shebang = re.match(rb"#! *((?:/usr/bin/env +|\S*/)(?!zsh)%b[ \w-]*)\n" % SHELL, hook)
     needs_its_file = re.search(rb'BASH_SOURCE|readlink|realpath|\$\{?0\}?"? +\S{0,6}\$\{?[@*]', hook)
-    can_be_sourced = re.search(rb"\$\{?0", hook) and not needs_its_file
+    can_be_sourced = re.search(rb"\$\{?0", hook) and not needs_its_file and stays_in_the_shell(hook)
     return shebang[1].decode().strip() if shebang and can_be_sourced else ""

@@ -4,15 +4,6 @@ stage=@STAGE@
 program=@PROGRAM@
 earlier_shell=@EARLIER_SHELL@
 
-# Git gives pre-push its refs once, and several programs may need them.
-refs=
-if [ "$stage" = pre-push ] && [ ! -t 0 ]; then
-    refs=$(cat)
-    fed() { { [ -z "$refs" ] || printf '%s\n' "$refs"; } | "$@"; }
-else
-    fed() { "$@"; }
-fi
-
 case $0 in /* | ?:*) self=$0 ;; *) self=$PWD/$0 ;; esac
 folder=${self%/*}
 name=$stage.before-knowledge-check
@@ -21,12 +12,22 @@ earlier=$folder/$name
 
 # The earlier hook came back here: to start itself again, or because it wraps this file.
 if [ "$self" -ef "${KNOWLEDGE_CHECK_OUTER-}" ]; then
-    [ "${0##*/}" != "$stage" ] || fed "$earlier" "$@"
+    [ "${0##*/}" != "$stage" ] || exec "$earlier" "$@"
     exit
 fi
 
+# Git gives pre-push its refs once, and several programs may need them.
+refs=
+[ "$stage" != pre-push ] || [ -t 0 ] || refs=$(cat)
+refill() {
+    [ -z "$refs" ] || exec <<END
+$refs
+END
+}
+
 # A hook that reads its own path runs under the name that it had, beside the same files.
 become_earlier() {
+    refill
     export KNOWLEDGE_CHECK_OUTER="$self"
     if [ -n "$earlier_shell" ]; then
         EARLIER_HOOK=$earlier exec $earlier_shell -c '. "$EARLIER_HOOK"' "$folder/$stage" "$@"
@@ -41,6 +42,7 @@ become_earlier() {
 }
 
 check() (
+    refill
     case ",${SKIP-}," in *,knowledge-check,*) exit 0 ;; esac
     # Where nothing can have read the refs first, an empty list means that nothing is pushed.
     case ${program:+$self} in
@@ -60,16 +62,15 @@ check() (
     echo "knowledge-check: the program is missing or broken, so there is no check. Reinstall it, or $remedy $0." >&2
 )
 
-turn=first
 if [ ! -x "$earlier" ] || cmp -s "$earlier" "$folder/$stage"; then
-    turn=never # there is none, or the same hook is in front of this one and running already
-elif grep -Eq '\$\{?PPID|getppid|\.ppid' "$earlier"; then
-    turn=last # it reads git's command line from its parent, so it has to take over this process
+    check || exit # there is none, or the same hook is in front of this one and running already
+elif [ "$stage" = pre-commit ] && ! grep -Eiq '(^|[^a-z])(get)?ppid' "$earlier"; then
+    (become_earlier "$@") && check || exit # it may change what is staged, so it goes first
+else
+    # A guard may read git's command line from its parent, so it has to take over this process.
+    check || { [ $? != 1 ] || (become_earlier "$@"); exit 1; }
+    (refill; eval "$(sed '1,/^# Lines added below/d' "$self")") || exit
+    become_earlier "$@"
 fi
-[ $turn != first ] || (fed become_earlier "$@") || exit
-fed check || exit
-[ -z "$refs" ] || exec <<END
-$refs
-END
-[ $turn != last ] || become_earlier "$@"
+refill
 # Lines added below run after the check, and `knowledge-check install` keeps them.

@@ -6,12 +6,15 @@ import contextlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from knowledge_check.change.git import Repository
+from knowledge_check.errors import UsageError
 from knowledge_check.flows.setup import lefthook, scripts, sharing
 from knowledge_check.flows.setup.config_hooks import ConfigHooks
 from knowledge_check.flows.setup.hook_folder import HookFolder
-from knowledge_check.flows.setup.scripts import STAGES, calls_us, hook_script, read
+from knowledge_check.flows.setup.scripts import STAGES, calls_us, has_shell_shebang, hook_script, read
+from knowledge_check.flows.setup.shell_text import passes_on_refusal, stays_in_the_shell
 from knowledge_check.flows.setup.team_hook import TeamHook
 from knowledge_check.flows.setup.wrapping import Wrapping
 
@@ -19,8 +22,13 @@ from knowledge_check.flows.setup.wrapping import Wrapping
 def install_hooks(repository: Repository, program: str) -> Iterator[str]:
     """Yields what was done. Whether git will now run us is for `examine_hooks` to say."""
     folder = HookFolder(repository)
+    if folder.is_off:
+        return
     for stage in STAGES:
-        yield from Hook(folder, stage).install(program)
+        try:
+            yield from Hook(folder, stage).install(program)
+        except UsageError as error:
+            yield str(error)
     sharing.note_installed(repository)
     if folder.is_shared and not folder.is_teams:
         yield f"The hooks are in {folder.path}, so whatever shares that folder (core.hooksPath) shares them."
@@ -43,8 +51,16 @@ def uninstall_hooks(repository: Repository) -> Iterator[str]:
     elif done and folder.is_shared:
         yield f"Any other repository that shares {folder.path} (core.hooksPath) needs `install` again."
     for hook in hooks:
-        if caller := hook.wired_by_hand():
-            yield f"{caller} still calls the {hook.stage} check. That is yours to remove."
+        if wiring := hook.wired_by_hand():
+            yield f"{wiring.caller} still calls the {hook.stage} check. That is yours to remove."
+
+
+class Wiring(NamedTuple):
+    """A call of the check that someone else wrote."""
+
+    caller: str
+    text: bytes
+    can_refuse: bool
 
 
 class Hook:
@@ -70,30 +86,41 @@ class Hook:
     def will_be_lefthooks(self) -> bool:
         return not (self.folder.is_teams or self.folder.is_shared) and lefthook.lists(self.root, self.stage)
 
-    def wired_by_hand(self) -> str:
+    def wired_by_hand(self) -> Wiring | None:
         """What already runs the check, without being our work."""
         for name in self.config.calling_us():
             if name != self.config.our_name and name in self.config.running():
-                return f"hook.{name} in git's configuration"
+                return self._wiring(
+                    f"hook.{name} in git's configuration", self.config.commands()[name].encode()
+                )
         text = read(self.theirs)
-        if (self.is_lefthooks or b"lefthook" in text) and lefthook.runs_us(self.root, self.stage):
-            return "lefthook"
-        runs = self.folder.is_husky or os.access(self.theirs, os.X_OK)
-        return self.shown(self.theirs) if runs and calls_us(text, self.stage) else ""
+        if (self.is_lefthooks or b"lefthook" in text) and (calls := lefthook.calls(self.root, self.stage)):
+            return self._wiring("lefthook", calls[0])
+        if (self.folder.is_husky or os.access(self.theirs, os.X_OK)) and calls_us(text, self.stage):
+            by_husky = self.folder.is_husky or self.team.needs_husky_8
+            return self._wiring(self.shown(self.theirs), text, by_husky=by_husky)
+        return None
+
+    def _wiring(self, caller: str, text: bytes, *, by_husky: bool = False) -> Wiring:
+        """A hook in another language is taken at its word."""
+        is_shell = (by_husky or has_shell_shebang(text)) and stays_in_the_shell(text)
+        return Wiring(caller, text, not is_shell or passes_on_refusal(text, self.stage, errexit=by_husky))
 
     def install(self, program: str) -> Iterator[str]:
         if self.folder.is_teams:
             yield from self._repair()
         is_closed = self.is_lefthooks or (self.folder.is_teams and self.team.obstacle())
-        if caller := self.wired_by_hand():
-            self._step_aside()
-            yield f"The {self.stage} check is already called by {caller}."
+        if wiring := self.wired_by_hand():
+            if wiring.can_refuse:
+                self._step_aside()
+                yield f"The {self.stage} check is already called by {wiring.caller}."
         elif (is_closed or self.will_be_lefthooks) and self.config.are_supported:
             self._step_aside()
             self._write_private_script(program)
             self.config.add()
             beside = self.shown(self.theirs) if is_closed and not self.is_lefthooks else "lefthook"
-            yield f"Installed the {self.stage} hook in git's configuration, beside {beside}."
+            if self.config.our_name in self.config.running():
+                yield f"Installed the {self.stage} hook in git's configuration, beside {beside}."
         elif is_closed:
             self._unwrap()
         elif self.folder.is_teams:
@@ -107,7 +134,7 @@ class Hook:
                 )
         else:
             self._remove_private_parts()
-            yield self.wrapping.install(program)
+            yield from self.wrapping.install(program)
 
     def uninstall(self, *, keep_shared: bool) -> Iterator[str]:
         if self._remove_private_parts():
@@ -130,6 +157,8 @@ class Hook:
     def _repair(self) -> Iterator[str]:
         if self.folder.is_husky:
             self.wrapping.uninstall()  # 0.1.0 did not know husky's folder under another name
+        if self.team.has_line and not self.team.is_shell_script and self.team.remove():
+            yield f"Took our line out of {self.shown(self.team.path)}, which is not a shell script."
         if self.team.undo_replacement():
             yield f"An earlier version had put its script at {self.shown(self.team.path)}. That is undone."
             if self.folder.is_shared:

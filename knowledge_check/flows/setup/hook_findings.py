@@ -11,7 +11,7 @@ from pathlib import Path
 from knowledge_check.change.git import Repository
 from knowledge_check.flows.setup import lefthook
 from knowledge_check.flows.setup.finding import Finding
-from knowledge_check.flows.setup.hook_files import Hook
+from knowledge_check.flows.setup.hook_files import Hook, Wiring
 from knowledge_check.flows.setup.hook_folder import HookFolder, is_managed
 from knowledge_check.flows.setup.scripts import STAGES, calls_us, named_program, read, without_comments
 from knowledge_check.settings import locations
@@ -22,8 +22,8 @@ _MANIFEST_IDS = {"pre-commit": b"knowledge-check", "pre-push": b"knowledge-check
 
 def examine_hooks(repository: Repository, env: Mapping[str, str]) -> Iterator[Finding]:
     folder = HookFolder(repository)
-    if folder.path.exists() and not folder.path.is_dir():
-        yield Finding(False, f"{folder.path} is not a folder, so git runs no hooks.", "Unset core.hooksPath.")
+    if folder.is_off:
+        yield _turned_off(folder)
         return
     for stage in STAGES:
         yield _examine(Hook(folder, stage), env)
@@ -48,13 +48,28 @@ def is_in_manifest(root: Path, stage: str) -> bool:
     return calls_us(text, stage) or bool(re.search(rb"\bid\W{1,5}%b(?![\w-])" % _MANIFEST_IDS[stage], text))
 
 
+def _turned_off(folder: HookFolder) -> Finding:
+    scope, _, value = folder.repository.maybe("config", "--show-scope", "core.hooksPath").partition("\t")
+    if not scope:
+        return Finding(
+            False, f"{folder.path} is not a folder, so git runs no hooks.", f"Remove it. {_INSTALL}"
+        )
+    unset = f"git config --{scope} --unset core.hooksPath"
+    step = "take core.hooksPath out of git's environment" if scope == "command" else f"run `{unset}`"
+    return Finding(
+        False,
+        f"Hooks are turned off here: core.hooksPath is {value or 'empty'}, so git runs no hooks.",
+        f"To turn them on, {step}, and then `knowledge-check install`.",
+    )
+
+
 def _examine(hook: Hook, env: Mapping[str, str]) -> Finding:
     stage, config = hook.stage, hook.config
     running, named = config.running(), config.calling_us()
     if config.our_name in running:
         return _script(hook, hook.private_script, "installed in git's configuration", env)
-    if name := next((name for name in named if name in running), ""):
-        return _by_hand(hook, f"hook.{name} in git's configuration", config.commands()[name].encode(), env)
+    if not set(named).isdisjoint(running) and (wiring := hook.wired_by_hand()):
+        return _by_hand(hook, wiring, env)
     if is_in_manifest(hook.root, stage) and not hook.wrapping.running_script():
         by_config = any("hook-impl" in text and name in running for name, text in config.commands().items())
         if by_config or (is_managed(file := hook.folder.run_by_git / stage) and os.access(file, os.X_OK)):
@@ -76,16 +91,11 @@ def _through_files(hook: Hook, env: Mapping[str, str]) -> Finding:
     name = hook.shown(team.path)
     if is_teams and named_program(read(team.path)):
         return Finding(False, f"{name} is shared with others, but holds a path of one machine.", _INSTALL)
-    if (caller := hook.wired_by_hand()) == "lefthook":
-        if lefthook.hides_terminal(hook.root):
-            fix = "Give the knowledge-check job `interactive: true`."
-            return Finding(False, f"lefthook runs the {stage} check where nobody can see it.", fix)
-        return _by_hand(hook, caller, b" knowledge-check hook", env)
-    if caller:
-        return _by_hand(hook, caller, read(hook.theirs), env)
+    if wiring := hook.wired_by_hand():
+        return _by_hand(hook, wiring, env)
     script = hook.private_script if is_teams else hook.wrapping.running_script()
     is_installed = script and script.exists() and (team.has_line or not is_teams)
-    is_doomed = is_installed and hook.will_be_lefthooks and not lefthook.runs_us(hook.root, stage)
+    is_doomed = is_installed and hook.will_be_lefthooks and not lefthook.calls(hook.root, stage)
     if hook.is_lefthooks or is_doomed:
         return _wants_recipe(hook)
     if is_teams and (obstacle := team.obstacle()):
@@ -147,7 +157,18 @@ def _script(hook: Hook, script: Path, state: str, env: Mapping[str, str]) -> Fin
     return Finding(True, f"The {hook.stage} hook is {state}")
 
 
-def _by_hand(hook: Hook, caller: str, text: bytes, env: Mapping[str, str]) -> Finding:
+def _by_hand(hook: Hook, wiring: Wiring, env: Mapping[str, str]) -> Finding:
+    caller, text, can_refuse = wiring
+    if not can_refuse:
+        return Finding(
+            False,
+            f"{caller} names the {hook.stage} check, but does not reach it or does not pass on its refusal.",
+            f"Write `knowledge-check hook {hook.stage} || exit` before any `exit` or `exec`, "
+            "or take the call out and run `knowledge-check install`.",
+        )
+    if caller == "lefthook" and lefthook.hides_terminal(hook.root):
+        fix = "Give the knowledge-check job `interactive: true`."
+        return Finding(False, f"lefthook runs the {hook.stage} check where nobody can see it.", fix)
     if re.search(rb"(?<![/\w])knowledge-check\W{1,6}hook", text) and not _is_on_path(env):
         problem = f"{caller} calls knowledge-check for {hook.stage}, but it is not on PATH."
         return Finding(False, problem, "Put it on PATH, or call it by its full path.")

@@ -21,6 +21,12 @@ class HookFolder:
         self.is_husky = self.run_by_git.name == "_"
         self.path = self.run_by_git.parent if self.is_husky else self.run_by_git
 
+    @property
+    def is_off(self) -> bool:
+        """People turn hooks off with a core.hooksPath that is empty, or /dev/null."""
+        is_empty = self.repository.run("config", "core.hooksPath", accept=(0, 1)) == b"\n"
+        return is_empty or not next(filter(os.path.exists, (self.path, *self.path.parents))).is_dir()
+
     @cached_property
     def is_teams(self) -> bool:
         """Whether what is written here may be committed, to this repository or another."""

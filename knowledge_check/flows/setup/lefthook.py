@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from knowledge_check.flows.setup.scripts import calls_us, read, without_comments
+from knowledge_check.flows.setup.scripts import call_pattern, calls_us, read, without_comments
 
 # It skips a push job when the current branch has nothing new, unless the job names files of its own.
 _JOBS = {
@@ -29,9 +29,11 @@ def lists(root: Path, stage: str) -> bool:
     return bool(re.search(rb'(?m)^(?:\[{0,2}|\s{0,8}\{?")%b["\].:]' % stage.encode(), _settings(root)))
 
 
-def runs_us(root: Path, stage: str) -> bool:
+def calls(root: Path, stage: str) -> list[bytes]:
+    """The commands and scripts that run the check."""
+    commands = re.findall(rb"""%b[^"'\n]*""" % call_pattern(stage), _settings(root))
     scripts = [read(script) for script in root.glob(f".lefthook*/{stage}/*")]
-    return any(calls_us(text, stage) for text in (_settings(root), *scripts))
+    return commands + [text for text in scripts if calls_us(text, stage)]
 
 
 def hides_terminal(root: Path) -> bool:

@@ -53,10 +53,21 @@ def appended_lines(script: bytes) -> bytes:
 
 def calls_us(text: bytes, stage: str) -> bool:
     """Whether a script or a configuration, written by someone else, runs the check."""
+    return holds_our_script(text, stage) or bool(re.search(call_pattern(stage), without_comments(text)))
+
+
+def call_pattern(stage: str) -> bytes:
     name = stage.encode()
-    call = rb"knowledge[-_]check(?:\W{1,6}hook\W{1,6}(?:%b|\$)|/hooks/%b)" % (name, name)
-    holds_our_script = b"# knowledge-check hook, format " in text and b"\nstage=" + name in text
-    return holds_our_script or bool(re.search(call, without_comments(text)))
+    return rb"knowledge[-_]check(?:\W{1,6}hook\W{1,6}(?:%b|\$)|/hooks/%b)" % (name, name)
+
+
+def holds_our_script(text: bytes, stage: str) -> bool:
+    return b"# knowledge-check hook, format " in text and b"\nstage=" + stage.encode() in text
+
+
+def has_shell_shebang(script: bytes) -> bool:
+    """Git gives a file with no shebang to sh."""
+    return not script.startswith(b"#!") or bool(re.match(rb"#!.*[/ ]%b" % SHELL, script))
 
 
 def without_comments(text: bytes) -> bytes:

@@ -9,7 +9,8 @@ import stat
 
 from knowledge_check.flows.setup import scripts
 from knowledge_check.flows.setup.hook_folder import HookFolder, slot
-from knowledge_check.flows.setup.scripts import SHELL, private_call, read
+from knowledge_check.flows.setup.scripts import has_shell_shebang, private_call, read
+from knowledge_check.flows.setup.shell_text import stays_in_the_shell
 from knowledge_check.flows.setup.wrapping import Wrapping
 
 _ENDING = "# added by knowledge-check"
@@ -35,6 +36,13 @@ class TeamHook:
     def needs_husky_8(self) -> bool:
         return not self.folder.is_husky and any(map(_HUSKY_8.match, read(self.path).splitlines()))
 
+    @property
+    def is_shell_script(self) -> bool:
+        """husky runs it with sh, whatever it says."""
+        content = self._without_line(read(self.path))
+        starts_as_one = self.folder.is_husky or has_shell_shebang(content)
+        return starts_as_one and b"\0" not in content and stays_in_the_shell(content)
+
     def obstacle(self) -> str:
         """Why the file cannot take the line, or nothing."""
         if not os.path.lexists(self.path):
@@ -44,15 +52,9 @@ class TeamHook:
         root = self.folder.owner and self.folder.owner.root
         if self.path.is_symlink() and not (root and self.path.resolve().is_relative_to(root)):
             return "is a link to a file outside the repository"
-        if self.folder.is_husky:  # which runs it with sh, whatever it says
-            return ""
-        content = read(self.path)
-        shebang = content.partition(b"\n")[0] if content.startswith(b"#!") else b"/sh"
-        # A file may start as a shell script only to hand itself to another language.
-        hands_over = re.search(rb'\bexec (?![^\n]{0,200}\b%b)[^\n]{0,200}\$\{?0\}?"?\s' % SHELL, content)
-        if b"\0" in content or hands_over or not re.search(rb"[/ ]%b" % SHELL, shebang):
+        if not self.is_shell_script:
             return "is not a shell script"
-        return "" if os.access(self.path, os.X_OK) else "is not executable"
+        return "" if self.folder.is_husky or os.access(self.path, os.X_OK) else "is not executable"
 
     def add(self) -> bool:
         """Whether the file had to change."""
@@ -115,8 +117,8 @@ class TeamHook:
                 place = number if self.stage == "pre-push" else place
             elif line.strip()[:1] not in b"#":
                 break
-        reads_parent = not by_husky and re.search(rb"\$\{?PPID", content)
-        ours = _line(self.stage, "" if reads_parent else 'sh -e "$0"' if by_husky else '"$0"').encode()
+        reads_parent = bool(re.search(rb"(?i)(?<![a-z])(?:get)?ppid", content))
+        ours = _line(self.stage, 'sh -e "$0"' if by_husky else '"$0"', reads_parent).encode()
         newline = b"\r\n" if lines and lines[0].endswith(b"\r\n") else b"\n"
         before = b"".join(lines[:place])
         ours = newline + ours if before and not before.endswith(b"\n") else ours + newline
@@ -136,26 +138,28 @@ class TeamHook:
         return True
 
 
-def _line(stage: str, start_again: str) -> str:
-    """It runs the file as a child and then the check, which no `cd`, `exit` or read in the file can reach.
+def _line(stage: str, start_again: str, reads_parent: bool) -> str:
+    """No `cd`, `exit` or read in the file can reach the check. The order is that of hook.sh.
 
-    A hook that looks at its parent process cannot be a child. There the check goes first, and leaves the
-    refs unread.
+    A commit hook may change what is staged, so the file runs first, as a child. At a push the check goes
+    first and the file carries on in the same process, where a guard can read git's command line.
     """
     inside = '"$PWD:$0"'
-    theirs = f'KNOWLEDGE_CHECK_IN={inside} {start_again} "$@"'
+    mark, theirs = f"KNOWLEDGE_CHECK_IN={inside}", f'{start_again} "$@"'
     is_outside = f'[ -f "$0" ] && [ "${{KNOWLEDGE_CHECK_IN-}}" != {inside} ]'
-    if not start_again:
-        steps = '; then "$kc" </dev/null || exit'
-    elif stage == "pre-push":
+    if stage == "pre-push":
         feed = 'printf %s "${kc_refs%.}" |'
         steps = (
-            f" && {is_outside}; then kc_refs=$([ -t 0 ] || cat; echo .); "
-            f'{feed} {theirs} && {feed} KNOWLEDGE_CHECK_ALL_REFS=1 "$kc"; exit'
+            f"export {mark}; kc_refs=$([ -t 0 ] || cat; echo .); "
+            f'{feed} KNOWLEDGE_CHECK_ALL_REFS=1 "$kc" || {{ [ $? != 1 ] || {feed} {theirs}; exit 1; }}; '
+            # Puts the refs back on standard input, with a here-document that fits on one line.
+            '[ "$kc_refs" = . ] || eval "$(printf \'exec <<END\\n${kc_refs%%?.}\\nEND\')"'
         )
+    elif reads_parent:
+        steps = f'export {mark}; "$kc" || exit'
     else:
-        steps = f' && {is_outside}; then {theirs} && "$kc"; exit'
+        steps = f'{mark} {theirs} && "$kc"; exit'
     return (
-        f'case ${{0##*/}} in {stage}*) kc={private_call(stage)}; if [ -x "$kc" ]{steps}; fi ;; esac '
-        f"# keep this first {_ENDING}"
+        f'case ${{0##*/}} in {stage}*) kc={private_call(stage)}; if [ -x "$kc" ] && {is_outside}; '
+        f"then {steps}; fi ;; esac # keep this first {_ENDING}"
     )

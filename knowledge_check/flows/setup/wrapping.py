@@ -1,9 +1,10 @@
-"""In a folder that is nobody else's, our script takes the hook's place and runs the earlier hook first."""
+"""In a folder that is nobody else's, our script takes the hook's place and runs the earlier hook too."""
 
 from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from knowledge_check.errors import UsageError
@@ -34,7 +35,7 @@ class Wrapping:
         """Ours in the slot, or where another tool has moved it and still calls it."""
         return self.slot if self.is_in_slot else self._called_copy()
 
-    def install(self, program: str) -> str:
+    def install(self, program: str) -> Iterator[str]:
         if self.is_in_slot and self._moved_copies():  # they may be calling each other
             self.remove(self.slot)
         script = self.running_script() or self.slot
@@ -43,19 +44,22 @@ class Wrapping:
                 self.remove(copy)
         if os.path.lexists(script) and not self._is_ours(script):
             if self.earlier.exists and read(self.earlier.path) != read(script):
-                raise UsageError(
-                    f"Both {script} and {self.earlier.path.name} exist. "
-                    "Merge or remove one, then install again."
-                )
+                if os.fsencode(self.earlier.path.suffix) in read(script):  # it would come to call itself
+                    raise UsageError(
+                        f"{script} calls {self.earlier.path.name}. Merge them, then install again."
+                    )
+                older = self.earlier.set_aside()
+                yield f"A newer {self.stage} hook had replaced ours. The older one is kept as {older.name}."
             self.earlier.take_from(script)
         text = scripts.hook_script(self.stage, program, self.earlier.keep_its_name())
         scripts.write(script, os.fsencode(text) + scripts.appended_lines(read(script)))
         done = f"Installed the {self.stage} hook"
         if script != self.slot:
-            return f"{done} as {script.name}, which the hook in its place calls."
-        if script.name != self.stage:
-            return f"{done}; your hook manager runs it first."
-        return f"{done}; the one you had runs first." if self.earlier.exists else f"{done}."
+            yield f"{done} as {script.name}, which the hook in its place calls."
+        elif script.name != self.stage:
+            yield f"{done}; your hook manager runs it first."
+        else:
+            yield f"{done}; the one you had still runs." if self.earlier.exists else f"{done}."
 
     def uninstall(self) -> str:
         ours = ([self.slot] if self.is_in_slot else []) + self._moved_copies()
