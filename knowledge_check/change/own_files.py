@@ -40,6 +40,8 @@ def compare_own(path: str, old: str, new: str) -> Comparison | None:
         is_ours = all("<!-- Written by knowledge-check" in text for text in texts)
         return Comparison(mechanical=kinds.SET_UP) if is_ours else None
     if (is_hook := re.search(kinds.HOOK, path)) or re.search(kinds.SCRIPT, path):
+        if is_hook and re.match(_HOOK_SCRIPT, old) and re.search(_HOOK_LINE, new):
+            return Comparison(mechanical=kinds.SET_UP)  # `install` brought the team's hook back from history
         theirs = (
             "" if is_hook and re.match(_HOOK_SCRIPT, t) else re.sub(_HOOK_LINE, "", t) for t in (old, new)
         )

@@ -73,6 +73,11 @@ def test_putting_back_a_hook_that_an_earlier_install_replaced(sandbox):
     assert {file.path: file.size for file in change.files} == {hook: 1}
 
 
+def test_bringing_a_replaced_hook_back_from_history(sandbox):
+    old, new = "#!/bin/sh\n# knowledge-check hook, format 1\nstage=a\n", f"#!/bin/sh\n{RELEASED_LINE}lint\n"
+    assert not sandbox.change({".githooks/pre-push": old}, {".githooks/pre-push": new}).files
+
+
 def test_our_name_hides_nothing_else(box):
     box.cli("install", "--github")
     workflow = box.root / ".github/workflows/knowledge-check.yml"
