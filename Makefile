@@ -19,7 +19,7 @@ lint: $(VENV)/.installed-dev
 # Installs the committed HEAD with pip, pipx, uv and pre-commit, and commits through each.
 test-install: $(VENV)/.installed-dev
 	$(BIN)/python -m pip install -q pipx uv
-	$(BIN)/pytest -q -m registry tests/install
+	$(BIN)/pytest -q -m registry tests/cli/installed
 
 bench: $(VENV)/.installed-dev
 	$(PYTHON) -m venv .tools/grip && .tools/grip/bin/pip install -q grip-hook==0.5.0

@@ -91,7 +91,7 @@ def give_history(sandbox: Sandbox) -> None:
     path = Path(locations.data_dir(sandbox.env), FILE_NAME)
     with History(str(path), str(sandbox.repository.common_dir)) as history:
         for number, (module, commit) in enumerate(zip(modules, commits, strict=False)):
-            mastery.save(history, mastery.Standing(module).moved(2 * number, time.time() - 5 * 86400, commit))
+            mastery.save(history, mastery.Mastery(module).moved(2 * number, time.time() - 5 * 86400, commit))
 
 
 def until_prompt(sandbox: Sandbox, *arguments: str) -> float:

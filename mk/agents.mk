@@ -9,11 +9,11 @@ OFFLINE = PATH="$$PATH:/usr/sbin:/sbin" unshare --map-root-user --net sh -c 'ip 
 .PHONY: test-agents record-agents
 
 test-agents: $(VENV)/.installed-dev $(AGENTS)/.installed
-	AGENT_TOOLS="$(AGENTS)" $(OFFLINE) $(BIN)/pytest -q tests/clients/test_real.py
+	AGENT_TOOLS="$(AGENTS)" $(OFFLINE) $(BIN)/pytest -q tests/authors/model/clients/test_real.py
 
 # Renews what `make test` plays in place of the clients.
 record-agents: $(VENV)/.installed-dev $(AGENTS)/.installed
-	AGENT_TOOLS="$(AGENTS)" $(OFFLINE) $(BIN)/python -m tests.clients.record
+	AGENT_TOOLS="$(AGENTS)" $(OFFLINE) $(BIN)/python -m tests.authors.model.clients.record
 
 # Install scripts may start the client, so they too run offline, and away from the real home.
 $(AGENTS)/.installed: mk/agents.mk

@@ -9,7 +9,7 @@ OPENAPI_VERSION := 24.0.0
 test-forge: $(VENV)/.installed-dev $(TOOLS)/forge/.installed $(TOOLS)/openapi/api.github.com.json $(TOOLS)/wheels/.built
 	FORGE_TOOLS="$(TOOLS)" PATH="$$PATH:/usr/sbin:/sbin" unshare --map-root-user --net sh -c \
 		'ip link set lo up && exec unshare --map-user=65534 --map-group=65534 "$$@"' sh \
-		$(BIN)/pytest -q tests/forge tests/github/test_shapes.py
+		$(BIN)/pytest -q tests/github/forge tests/github/test_shapes.py
 
 $(TOOLS)/forge/.installed:
 	@command -v micromamba >/dev/null || { echo "make test-forge needs micromamba on PATH." >&2; exit 2; }

@@ -4,7 +4,7 @@ MANAGERS := $(CURDIR)/.tools/managers
 .PHONY: test-managers
 
 test-managers: $(VENV)/.installed-dev $(MANAGERS)/.installed
-	MANAGER_TOOLS="$(MANAGERS)" $(BIN)/pytest -q tests/managers
+	MANAGER_TOOLS="$(MANAGERS)" $(BIN)/pytest -q tests/setup/managers
 
 $(MANAGERS)/.installed: mk/managers.mk
 	@command -v micromamba >/dev/null || { echo "make test-managers needs micromamba on PATH." >&2; exit 2; }

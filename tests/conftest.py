@@ -8,7 +8,11 @@ import pytest
 from hypothesis import settings
 
 from knowledge_check.authors.model.providers import PROVIDERS
+from tests.support.claude_code import BEFORE, ClaudeCode
+from tests.support.quizzes import SCHEMA
 from tests.support.sandbox import Sandbox
+
+pytest_plugins = ["tests.support.hooked", "tests.support.team"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -54,3 +58,25 @@ def away_from_this_machine(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def sandbox(tmp_path):
     return Sandbox(tmp_path)
+
+
+@pytest.fixture
+def box(sandbox):
+    """A feature branch with an untracked change."""
+    sandbox.commit({"README.md": "Shop\n"})
+    sandbox.git("checkout", "-qb", "columns")
+    sandbox.write(SCHEMA)
+    return sandbox
+
+
+@pytest.fixture
+def unarmed(sandbox):
+    sandbox.commit({"shop/refund.py": BEFORE})
+    return ClaudeCode(sandbox)
+
+
+@pytest.fixture
+def claude(sandbox):
+    """Armed, at the level with the shortest rounds."""
+    sandbox.commit({"shop/refund.py": BEFORE, ".knowledge-check.yaml": "enforce: true\ndifficulty: easy\n"})
+    return ClaudeCode(sandbox)

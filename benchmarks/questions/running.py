@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from benchmarks.questions.corpus import ENVIRONMENT, Case, is_substantive
 from knowledge_check.authors.port import Author, Material
+from knowledge_check.check.compose import Composer
 from knowledge_check.errors import Failure
-from knowledge_check.flows.compose import Composer
 from knowledge_check.quiz.question import Question
 
 

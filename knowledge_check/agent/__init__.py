@@ -1,1 +1,1 @@
-"""The coding agent door: the edit gate."""
+"""The coding agent door: Claude Code's hooks, and the edit gate's replies as JSON."""

@@ -5,21 +5,21 @@ from __future__ import annotations
 from typing import Any
 
 from knowledge_check.agent.replies import FORMAT_VERSION, level_rules, open_concepts
-from knowledge_check.flows.round import batch
-from knowledge_check.flows.round.changes import fewest_questions
-from knowledge_check.flows.round.starting import batch_changes, touched_misses
-from knowledge_check.flows.round.state import gate_of, held_round
-from knowledge_check.flows.workspace import Workspace
+from knowledge_check.gate import batch
+from knowledge_check.gate.changes import fewest_questions
+from knowledge_check.gate.rules import LEVELS
+from knowledge_check.gate.starting import batch_changes, touched_misses
+from knowledge_check.gate.state import gate_of, saved_round
 from knowledge_check.learner import memory
-from knowledge_check.quiz.round.rules import LEVELS
+from knowledge_check.workspace import Workspace
 
 MOST_CONCEPTS = 40
 
 
 def status(workspace: Workspace, conversation: str) -> dict[str, Any]:
     settings, plan = workspace.settings, batch.waiting_plan(workspace)
-    if held := held_round(workspace):
-        about = ", ".join(slot.concept for slot in held.round.slots)
+    if saved := saved_round(workspace):
+        about = ", ".join(slot.concept for slot in saved.round.slots)
         state = "in-round"
         step = (
             f"A round is under way, on: {about}. Run `knowledge-check gate next`; for other work, "

@@ -16,27 +16,27 @@ from knowledge_check.agent.setup import SKILL_FILE, hook_groups, our_commands
 from knowledge_check.agent.trace import last_trace, trace_path
 from knowledge_check.errors import UsageError
 
-Finding = tuple[bool, str, str]  # ok, what was found, the fix
+Diagnosis = tuple[bool, str, str]  # ok, what was found, the fix
 
 _INSTALL = "Run `knowledge-check install --claude-code`."
 _RECENT = 86400  # seconds for which an error counts as a failure
 
 
-def diagnose(root: Path, env: Mapping[str, str]) -> list[Finding]:
+def diagnose(root: Path, env: Mapping[str, str]) -> list[Diagnosis]:
     try:
-        findings = list(_wiring(root, env))
+        diagnoses = list(_wiring(root, env))
     except UsageError as error:
-        findings = [(False, "The edit gate's set-up cannot be read.", str(error))]
+        diagnoses = [(False, "The edit gate's set-up cannot be read.", str(error))]
     if trace := last_trace(env):
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(trace.at))
-        finding = f"The edit gate failed on {when} and let the tool run: {trace.error} ({trace.where})"
-        findings.append(
-            (time.time() - trace.at > _RECENT, finding, f"Mend that, then delete {trace_path(env)}.")
+        diagnosis = f"The edit gate failed on {when} and let the tool run: {trace.error} ({trace.where})"
+        diagnoses.append(
+            (time.time() - trace.at > _RECENT, diagnosis, f"Mend that, then delete {trace_path(env)}.")
         )
-    return findings
+    return diagnoses
 
 
-def _wiring(root: Path, env: Mapping[str, str]) -> Iterator[Finding]:
+def _wiring(root: Path, env: Mapping[str, str]) -> Iterator[Diagnosis]:
     settings, files = gate_settings(root, env), list(map(read_object, settings_files(root, env)))
     commands = {event: [c for file in files for c in our_commands(file, event)] for event in hook_groups("")}
     has_plugin, has_hooks = _has_plugin(files), any(commands.values())

@@ -13,11 +13,11 @@ from knowledge_check.agent import places
 from knowledge_check.agent.edits import SKILL, context
 from knowledge_check.agent.policy import gate_settings
 from knowledge_check.change.git import Repository
-from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import memory
 from knowledge_check.learner.gate import GateStore, worktrees_having
 from knowledge_check.learner.history import FILE_NAME, History
 from knowledge_check.settings import locations
+from knowledge_check.workspace import Workspace
 
 if TYPE_CHECKING:
     from knowledge_check.authors.port import Model
@@ -79,7 +79,7 @@ def _on_approved_plan(payload: dict[str, Any], root: str, env: Mapping[str, str]
         return {
             "systemMessage": "knowledge-check: unattended run (--auto), so the plan checkpoint is skipped."
         }
-    from knowledge_check.flows.round.batch import await_plan_round
+    from knowledge_check.gate.batch import await_plan_round
 
     response = payload.get("tool_response")
     told = (payload.get("tool_input") or {}) | (response if isinstance(response, dict) else {})

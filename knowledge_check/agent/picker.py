@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from knowledge_check.gate import cards
+from knowledge_check.gate.progress import Progress
 from knowledge_check.quiz.question import LETTERS
-from knowledge_check.quiz.round import cards
-from knowledge_check.quiz.round.progress import Progress
 from knowledge_check.quiz.wording import likeness
 from knowledge_check.text.escaping import fenced, one_line
 

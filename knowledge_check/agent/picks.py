@@ -9,12 +9,12 @@ from typing import Any
 
 from knowledge_check.agent import picker, replies
 from knowledge_check.agent.edits import context, denial
-from knowledge_check.flows.round import disputes, playing
-from knowledge_check.flows.round.state import Step, held_round
-from knowledge_check.flows.workspace import Workspace
+from knowledge_check.gate import disputes, playing
+from knowledge_check.gate.progress import Progress
+from knowledge_check.gate.state import Step, saved_round
 from knowledge_check.quiz.answers import is_dont_know, read_choice
-from knowledge_check.quiz.round.progress import Progress
 from knowledge_check.text.escaping import one_line
+from knowledge_check.workspace import Workspace
 
 _LONGEST = 9000  # Claude Code caps a hook's strings at 10,000 characters
 _IN_PLAN_MODE = "No round is held in plan mode. Get the plan approved first."
@@ -67,7 +67,7 @@ def _told(step: Step) -> dict[str, Any]:
 def _our_question(
     workspace: Workspace, payload: Mapping[str, Any]
 ) -> tuple[Progress, Mapping[str, Any]] | None:
-    progress = Progress(held.round) if (held := held_round(workspace)) else None
+    progress = Progress(saved.round) if (saved := saved_round(workspace)) else None
     if not progress or not (expected := picker.picker_question(progress)):
         return None
     asked = picker.find_ours(expected, payload["tool_input"])

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from knowledge_check.agent.picker import picker_question
-from knowledge_check.flows.round.state import Step
+from knowledge_check.gate import cards
+from knowledge_check.gate.progress import Progress, Turn
+from knowledge_check.gate.rules import LEVELS, level_for
+from knowledge_check.gate.state import Step
 from knowledge_check.learner.memory import Miss
 from knowledge_check.quiz.question import LETTERS
-from knowledge_check.quiz.round import cards
-from knowledge_check.quiz.round.progress import Progress, Turn
-from knowledge_check.quiz.round.rules import LEVELS, level_for
 
 FORMAT_VERSION = 1
 

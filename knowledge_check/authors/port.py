@@ -53,7 +53,7 @@ class Author(Protocol):
     def name(self) -> str: ...
 
     def write(self, material: Material) -> QuestionSet:
-        """Candidates, best first, with spares. Flows vet them and choose."""
+        """Candidates, best first, with spares. The engine vets them and chooses."""
 
 
 @dataclass(frozen=True)

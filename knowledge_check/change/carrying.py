@@ -10,7 +10,7 @@ from typing import NamedTuple
 from knowledge_check.change import kinds
 from knowledge_check.change.change import Change, Line, Marks
 from knowledge_check.change.comparing import Pair, compare_pairs
-from knowledge_check.change.diff import Entry, read_entries
+from knowledge_check.change.diff import DiffEntry, read_entries
 from knowledge_check.change.git import GitError, Repository, readable
 from knowledge_check.change.reading import Reader
 from knowledge_check.change.snapshot import Snapshot, blob_sizes
@@ -77,7 +77,7 @@ def _since(reader: Reader, whole: Change, checked: Checked, paths: list[str]) ->
         return None
 
 
-def _with_origins(repository: Repository, entries: list[Entry]) -> list[Entry]:
+def _with_origins(repository: Repository, entries: list[DiffEntry]) -> list[DiffEntry]:
     """The edited files. The largest new one is set against the one that lost most, and so on down."""
     blobs = (blob for entry in entries for blob in (entry.old_blob, entry.new_blob) if blob)
     sizes = {"": 0} | blob_sizes(repository, blobs)

@@ -13,7 +13,7 @@ _STEADY = ("--no-abbrev", "--no-ext-diff", "--no-textconv", "--ignore-submodules
 _PATCH = ("-p", "-U0", "--text", "--inter-hunk-context=0", "--indent-heuristic", "--submodule=short")
 
 
-class Entry(NamedTuple):
+class DiffEntry(NamedTuple):
     """One changed file. A blob id is empty on the side where the file does not exist."""
 
     path: str
@@ -31,7 +31,9 @@ class Hunk(NamedTuple):
     added: range
 
 
-def read_entries(repository: Repository, before: str, after: str, paths: Sequence[str] = ()) -> list[Entry]:
+def read_entries(
+    repository: Repository, before: str, after: str, paths: Sequence[str] = ()
+) -> list[DiffEntry]:
     return _entries(repository.run(*_DIFF_TREE, *_STEADY, before, after, "--", *paths))
 
 
@@ -50,7 +52,7 @@ def read_hunks(
     return hunks
 
 
-def _entries(records: bytes) -> list[Entry]:
+def _entries(records: bytes) -> list[DiffEntry]:
     fields = iter(readable(records).split("\0")[:-1])
     entries = []
     for about in fields:
@@ -58,7 +60,7 @@ def _entries(records: bytes) -> list[Entry]:
         old_path = next(fields)
         path = next(fields) if status[0] in "RC" else old_path
         old_blob, new_blob = (blob if blob.strip("0") else "" for blob in (old_blob, new_blob))
-        entries.append(Entry(path, old_path, old_blob, new_blob, old_mode, new_mode))
+        entries.append(DiffEntry(path, old_path, old_blob, new_blob, old_mode, new_mode))
     return entries
 
 

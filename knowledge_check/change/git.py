@@ -87,6 +87,15 @@ class Repository:
         """The newest ancestor that `commit` shares with any of the others."""
         return self.maybe("merge-base", commit, *others) if commit and others else ""
 
+    def unconflicted_index_tree(self) -> str:
+        """Empty while a file is in conflict."""
+        try:
+            return self.index_tree()
+        except GitError:
+            if self.maybe("ls-files", "--unmerged"):
+                return ""
+            raise
+
     def index_tree(self, *, or_nothing: bool = False) -> str:
         """The tree that a commit would get now. There is none while files are in conflict."""
         with self.scratch_index() as env:

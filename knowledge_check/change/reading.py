@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from knowledge_check.change import kinds
 from knowledge_check.change.change import Change, FileChange
 from knowledge_check.change.comparing import ComparisonCache, Pair, compare_pairs
-from knowledge_check.change.diff import Entry, read_entries
+from knowledge_check.change.diff import DiffEntry, read_entries
 from knowledge_check.change.fingerprint import RENAMED, Comparison
 from knowledge_check.change.generated import Layout
 from knowledge_check.change.git import Repository
@@ -51,11 +51,11 @@ class Reader:
         return self.of_entries(old, new, read_entries(self.repository, before, after), undo)
 
     def of_entries(
-        self, old: Snapshot, new: Snapshot, entries: list[Entry], undo: tuple[Swap, ...] = ()
+        self, old: Snapshot, new: Snapshot, entries: list[DiffEntry], undo: tuple[Swap, ...] = ()
     ) -> Change:
         trusted = Snapshot(self.repository, self.attributes_from) if self.attributes_from else None
         skipped: dict[str, str] = {}
-        kept: dict[str, Entry] = {}
+        kept: dict[str, DiffEntry] = {}
         for entry, reason in self._sorted_out(entries, Layout(new, trusted), Layout(old, trusted)):
             if reason:
                 skipped[entry.path] = reason
@@ -98,7 +98,9 @@ class Reader:
             path, old_blob, new_blob, is_plan(path, self.settings), matches(path, self.settings.include)
         )
 
-    def _sorted_out(self, entries: list[Entry], now: Layout, then: Layout) -> Iterator[tuple[Entry, str]]:
+    def _sorted_out(
+        self, entries: list[DiffEntry], now: Layout, then: Layout
+    ) -> Iterator[tuple[DiffEntry, str]]:
         """Each entry, with the reason if its path or mode says that it is mechanical."""
         # A team's hook that an earlier `install` had put aside, and that is back in its place.
         put_back = {
@@ -129,14 +131,14 @@ class Reader:
             else:
                 yield entry, reason
 
-    def _mechanical(self, entry: Entry, layout: Layout) -> str:
+    def _mechanical(self, entry: DiffEntry, layout: Layout) -> str:
         special = _SPECIAL_MODES.get(entry.new_mode if entry.new_blob else entry.old_mode)
         if entry.path == REPOSITORY_FILE:  # its content decides, and it cannot exempt itself
             return special or ""
         return special or kinds.mechanical_path(entry.path, self.settings, layout)
 
     def _compare(
-        self, entries: list[Entry], undo: tuple[Swap, ...]
+        self, entries: list[DiffEntry], undo: tuple[Swap, ...]
     ) -> tuple[dict[str, Comparison], set[str]]:
         """Where a definition was renamed, the other files are compared again, knowing that."""
         pairs = [self.pair(item.path, item.old_blob, item.new_blob)._replace(undo=undo) for item in entries]
@@ -181,7 +183,9 @@ def existing_code(
     """Files as they stand, presented as wholly added, so that the same authors can ask about them."""
     present = snapshot.existing(paths)
     entries = [
-        Entry(path, path, "", snapshot.known_blobs[path], "", "100644") for path in paths if path in present
+        DiffEntry(path, path, "", snapshot.known_blobs[path], "", "100644")
+        for path in paths
+        if path in present
     ]
     nothing = Snapshot(snapshot.repository, snapshot.repository.empty_tree)
     return Reader(snapshot.repository, settings, cache).of_entries(nothing, snapshot, entries)

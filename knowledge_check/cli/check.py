@@ -6,14 +6,14 @@ import os
 
 import click
 
+from knowledge_check.check.authoring import Authoring
+from knowledge_check.check.finish import nothing_new
+from knowledge_check.check.standalone import is_empty, standalone_check
 from knowledge_check.cli.options import CheckOptions, check_options, why_nothing
 from knowledge_check.cli.parts import UNATTENDED, open_workspace, say
-from knowledge_check.flows.authoring import Authoring
-from knowledge_check.flows.finish import nothing_new
-from knowledge_check.flows.standalone import is_empty, standalone_check
+from knowledge_check.terminal.check import CheckScreen
 from knowledge_check.terminal.presence import Absence, find_person
 from knowledge_check.terminal.screen import Screen
-from knowledge_check.terminal.sitting import Sitting
 from knowledge_check.terminal.tty import Left
 
 
@@ -38,8 +38,8 @@ def check_command(options: CheckOptions, verbose: bool) -> int:
             return 1
         strict = workspace.settings.mode == "strict" and not check.repeat
         try:
-            sitting = Sitting(Screen.on(person, os.environ), workspace, check, verbose=verbose)
-            outcome = sitting.run(Authoring(workspace, check, given))
+            screen = CheckScreen(Screen.on(person, os.environ), workspace, check, verbose=verbose)
+            outcome = screen.run(Authoring(workspace, check, given))
         except Left:
             say("Left before the end, so nothing was logged or settled.")
             return int(strict)

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from knowledge_check.agent.diagnosis import diagnose
 from knowledge_check.cli.parts import find_repository, history_path
-from knowledge_check.flows.setup.finding import Finding
-from knowledge_check.flows.setup.findings import examine_history, examine_repository
+from knowledge_check.setup.diagnosis import Diagnosis
+from knowledge_check.setup.doctor import examine_history, examine_repository
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import printable
 
@@ -20,15 +20,15 @@ from knowledge_check.text.escaping import printable
 def doctor_command() -> int:
     """Check the hooks, settings, credentials and history. Changes nothing; exits 1 on a problem."""
     repository, screen = find_repository(), Screen(sys.stdout, os.environ)
-    findings = [*examine_repository(repository, os.environ), examine_history(history_path())]
-    findings += (Finding(*finding) for finding in diagnose(repository.worktree, os.environ))
-    for ok, text, fix in findings:
+    diagnoses = [*examine_repository(repository, os.environ), examine_history(history_path())]
+    diagnoses += (Diagnosis(*diagnosis) for diagnosis in diagnose(repository.worktree, os.environ))
+    for ok, text, fix in diagnoses:
         screen.say(
             text, label=Text(f"{screen.glyph('right' if ok else 'missed')} ", "green" if ok else "red")
         )
         if not ok:
             say_with_example(screen, fix, label="Fix: ", indent=2)
-    return int(not all(finding.ok for finding in findings))
+    return int(not all(diagnosis.ok for diagnosis in diagnoses))
 
 
 def say_with_example(screen: Screen, text: str, label: str = "", indent: int = 0) -> None:

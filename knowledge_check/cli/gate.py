@@ -14,20 +14,20 @@ import click
 
 from knowledge_check.agent import briefing, hook, replies
 from knowledge_check.agent.policy import gate_settings
+from knowledge_check.check.standalone import Request
 from knowledge_check.cli.options import read_stdin, with_plan_file
 from knowledge_check.cli.parts import UNATTENDED, open_workspace, say
 from knowledge_check.errors import UsageError
-from knowledge_check.flows.round import batch, disputes, playing, starting
-from knowledge_check.flows.round.state import Step
-from knowledge_check.flows.standalone import Request
-from knowledge_check.flows.workspace import Workspace
+from knowledge_check.gate import batch, disputes, playing, starting
+from knowledge_check.gate.draft import Draft, read_draft
+from knowledge_check.gate.state import Step
 from knowledge_check.quiz.question_format import load_json
-from knowledge_check.quiz.round.draft import Draft, read_draft
 from knowledge_check.settings.schema import DIFFICULTIES
 from knowledge_check.settings.sources import read_text
 from knowledge_check.terminal.presence import Absence, find_person
 from knowledge_check.terminal.tty import Left
 from knowledge_check.text.escaping import printable
+from knowledge_check.workspace import Workspace
 
 _questions = click.option("--questions", metavar="FILE", help="A question set; - reads it from stdin.")
 _difficulty = click.option(
@@ -189,7 +189,7 @@ def _present(workspace: Workspace, step: Step) -> int:
     if person is None or isinstance(person, Absence):
         _print(replies.reply(step))
         return int(step.blocked)
-    from knowledge_check.terminal.round import play
+    from knowledge_check.terminal.gate import play
     from knowledge_check.terminal.screen import Screen
 
     try:

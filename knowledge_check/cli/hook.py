@@ -7,11 +7,11 @@ import sys
 
 from knowledge_check.cli.parts import UNATTENDED, find_repository, history_path, say, workspace_for
 from knowledge_check.errors import Failure, UsageError
-from knowledge_check.flows import commit
-from knowledge_check.flows.workspace import Workspace
+from knowledge_check.hooks import commit
 from knowledge_check.learner.history import History
 from knowledge_check.settings.sources import load_settings
 from knowledge_check.terminal import managers
+from knowledge_check.workspace import Workspace
 
 
 def run_hook(stage: str, *, auto: bool = False) -> int:
@@ -52,13 +52,13 @@ def _run(stage: str, auto: bool) -> int:
 
 def _on_commit(workspace: Workspace, tree: str) -> int:
     while tree and not commit.is_settled(workspace, tree) and not commit.is_resting(workspace):
-        from knowledge_check.flows.due import due_at_commit
+        from knowledge_check.hooks.due import due_at_commit
 
         if not (scope := due_at_commit(workspace, tree)):
             break
-        from knowledge_check.terminal.checkpoint import hold
+        from knowledge_check.terminal.checkpoint import may_go_on
 
-        if not hold(workspace, scope, "commit", os.environ, say):
+        if not may_go_on(workspace, scope, "commit", os.environ, say):
             return 1
         # Look again: a file staged from another window during the quiz would join this commit.
         asked_about, tree = tree, commit.staged_tree(workspace.repository)
@@ -71,8 +71,8 @@ def _on_commit(workspace: Workspace, tree: str) -> int:
 
 
 def _on_push(workspace: Workspace) -> int:
-    from knowledge_check.flows.due import due_at_push
-    from knowledge_check.flows.push import find_updates, push_targets
+    from knowledge_check.hooks.due import due_at_push
+    from knowledge_check.hooks.push import find_updates, push_targets
     from knowledge_check.terminal.callers import callers
 
     lines = sys.stdin.buffer.read().decode(errors="replace") if sys.stdin and not sys.stdin.isatty() else ""
@@ -81,8 +81,8 @@ def _on_push(workspace: Workspace) -> int:
         say(notice)
     for target in push_targets(workspace, updates):
         if scope := due_at_push(workspace, target):
-            from knowledge_check.terminal.checkpoint import hold
+            from knowledge_check.terminal.checkpoint import may_go_on
 
-            if not hold(workspace, scope, "push", os.environ, say):
+            if not may_go_on(workspace, scope, "push", os.environ, say):
                 return 1
     return 0

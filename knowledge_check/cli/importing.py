@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from knowledge_check.agent.quiz_me import history_stems, import_quiz_me
 from knowledge_check.cli.parts import open_workspace, say
-from knowledge_check.flows.codequiz import import_codequiz
+from knowledge_check.gate.quiz_me import history_stems, import_quiz_me
+from knowledge_check.practice.codequiz import import_codequiz
 from knowledge_check.settings import locations
 
 

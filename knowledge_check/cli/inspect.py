@@ -6,10 +6,10 @@ import sys
 
 import click
 
+from knowledge_check.check.compose import Composer, compose
+from knowledge_check.check.standalone import is_empty, standalone_check
 from knowledge_check.cli.options import CheckOptions, check_options, print_json, why_nothing
 from knowledge_check.cli.parts import open_workspace, say
-from knowledge_check.flows.compose import Composer, compose
-from knowledge_check.flows.standalone import is_empty, standalone_check
 from knowledge_check.quiz.question_format import FORMAT_VERSION, write_question
 from knowledge_check.quiz.quiz import Quiz
 from knowledge_check.text.escaping import printable

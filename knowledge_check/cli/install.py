@@ -9,19 +9,19 @@ from collections.abc import Iterable, Iterator
 
 import click
 
+from knowledge_check.check.scope import head_target, read_scope
 from knowledge_check.cli.doctor import say_with_example
 from knowledge_check.cli.offer import offer_model
 from knowledge_check.cli.parts import find_repository, open_workspace, program_path
 from knowledge_check.errors import Failure
-from knowledge_check.flows.scope import head_target, read_scope
-from knowledge_check.flows.setup import first_settings
-from knowledge_check.flows.setup.hook_files import install_hooks, uninstall_hooks
-from knowledge_check.flows.setup.hook_findings import examine_hooks
-from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import settled
 from knowledge_check.settings.sources import choices
+from knowledge_check.setup import first_settings
+from knowledge_check.setup.hook_doctor import examine_hooks
+from knowledge_check.setup.hook_files import install_hooks, uninstall_hooks
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import plural
+from knowledge_check.workspace import Workspace
 
 LONG_BRANCH = 100  # lines
 

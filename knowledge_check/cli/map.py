@@ -21,8 +21,8 @@ def map_command(module: str | None, everything: bool, as_data: bool) -> int:
 
     With MODULE, list its last 20 answers.
     """
-    from knowledge_check.flows.practice.risk import as_json, risk_map
-    from knowledge_check.flows.practice.survey import survey
+    from knowledge_check.practice.risk import as_json, risk_map
+    from knowledge_check.practice.survey import survey
 
     if module and as_data:
         raise UsageError("--json holds every module's answers, so leave out the module's name.")

@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterator, Mapping
 
 from knowledge_check.authors.model import destination, reach
 from knowledge_check.authors.model.reach import Option
+from knowledge_check.authors.model.suggesting import better_option, is_undecided
 from knowledge_check.cli.use import choose
 from knowledge_check.errors import Failure
-from knowledge_check.flows.setup.author import better_option, is_undecided, what_leaves
 from knowledge_check.settings.schema import Settings
+from knowledge_check.setup.author import what_leaves
 from knowledge_check.terminal.keys import read_key
 from knowledge_check.terminal.presence import Absence, find_person
 from knowledge_check.terminal.screen import Screen

@@ -14,17 +14,17 @@ from typing import Any
 import click
 
 from knowledge_check.change.plans import Document
+from knowledge_check.check.check import Check
+from knowledge_check.check.compose import FILE
+from knowledge_check.check.standalone import Request
 from knowledge_check.errors import UsageError
-from knowledge_check.flows.check import Check
-from knowledge_check.flows.compose import FILE
-from knowledge_check.flows.standalone import Request
-from knowledge_check.flows.workspace import Workspace
 from knowledge_check.quiz.question import QuestionSet
 from knowledge_check.quiz.question_format import load_json, read_question_set
 from knowledge_check.settings.schema import AUTHORS, DIFFICULTIES, MODES
 from knowledge_check.settings.sources import read_text
 from knowledge_check.text.decoding import decode
 from knowledge_check.text.redaction import is_secret_file, redact
+from knowledge_check.workspace import Workspace
 
 _CURRENT_PLAN = "\0"
 

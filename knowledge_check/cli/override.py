@@ -7,10 +7,10 @@ import os
 import click
 
 from knowledge_check.change.branches import Branches
+from knowledge_check.check.override import override
 from knowledge_check.cli.parts import find_repository, history_path, say, workspace_for
 from knowledge_check.errors import UsageError
-from knowledge_check.flows.override import override
-from knowledge_check.flows.round.batch import admit
+from knowledge_check.gate.batch import admit
 from knowledge_check.learner.history import History, HistoryError
 from knowledge_check.settings.schema import Settings
 from knowledge_check.settings.sources import load_settings

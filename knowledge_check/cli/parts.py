@@ -1,4 +1,4 @@
-"""Build the parts that flows are handed. Light enough for the hooks."""
+"""Build the parts that the features are handed. Light enough for the hooks."""
 
 from __future__ import annotations
 
@@ -10,12 +10,12 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from knowledge_check.change.git import Repository
-from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner.history import FILE_NAME, History, HistoryError
 from knowledge_check.settings import locations
 from knowledge_check.settings.schema import Settings
 from knowledge_check.settings.sources import load_settings
 from knowledge_check.text.escaping import one_line
+from knowledge_check.workspace import Workspace
 
 if TYPE_CHECKING:
     import random

@@ -12,9 +12,9 @@ from knowledge_check.cli.parts import open_workspace, say
 from knowledge_check.settings.schema import AUTHORS
 
 if TYPE_CHECKING:
-    from knowledge_check.flows.practice.survey import Survey
-    from knowledge_check.flows.workspace import Workspace
+    from knowledge_check.practice.survey import Survey
     from knowledge_check.terminal.screen import Screen
+    from knowledge_check.workspace import Workspace
 
 author_option = click.option("--author", type=click.Choice(AUTHORS), help="Who writes the questions.")
 
@@ -32,8 +32,8 @@ def practice_command(mode: str | None, module: str | None, only_list: bool, auth
     quick asks 3 questions, standard 7 and deep 15; boss takes on the most complex module.
     With none of these, you choose from a menu.
     """
-    from knowledge_check.flows.practice.survey import module_named, survey
-    from knowledge_check.terminal.practice.sitting import PracticeSitting
+    from knowledge_check.practice.survey import module_named, survey
+    from knowledge_check.terminal.practice.practice import PracticeScreen
 
     with open_workspace({"author": author}, only_looking=only_list) as workspace:
         found = survey(workspace.repository, workspace.settings)
@@ -44,7 +44,7 @@ def practice_command(mode: str | None, module: str | None, only_list: bool, auth
         elif only_list:
             _list_components(workspace, found)
         elif screen := persons_screen(workspace, "practice"):
-            PracticeSitting(screen, workspace, found).run(mode)
+            PracticeScreen(screen, workspace, found).run(mode)
         else:
             return 1
     return 0
@@ -64,8 +64,8 @@ def persons_screen(workspace: Workspace, command: str) -> Screen | None:
 
 
 def _list_components(workspace: Workspace, found: Survey) -> None:
-    from knowledge_check.flows.practice.drill import featured_components
-    from knowledge_check.terminal.practice.sitting import show_component
+    from knowledge_check.practice.drill import featured_components
+    from knowledge_check.terminal.practice.practice import show_component
     from knowledge_check.terminal.screen import Screen
 
     screen, components = Screen(sys.stdout, os.environ), featured_components(workspace, found)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import click
 
+from knowledge_check.check import preparing
+from knowledge_check.check.authoring import Authoring
+from knowledge_check.check.check import due_check
+from knowledge_check.check.standalone import Request, find_scope
 from knowledge_check.cli.options import why_nothing
 from knowledge_check.cli.parts import open_workspace, say
-from knowledge_check.flows import preparing
-from knowledge_check.flows.authoring import Authoring
-from knowledge_check.flows.check import due_check
-from knowledge_check.flows.commit import staged_tree
-from knowledge_check.flows.standalone import Request, find_scope
+from knowledge_check.hooks.commit import staged_tree
 
 
 @click.command("prepare")

@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
+from knowledge_check.check import relay
+from knowledge_check.check.authoring import Authoring
+from knowledge_check.check.finish import nothing_new
+from knowledge_check.check.standalone import is_empty, standalone_check
 from knowledge_check.cli.options import CheckOptions, check_options, print_json, read_stdin, why_nothing
 from knowledge_check.cli.parts import UNATTENDED, open_workspace, say
 from knowledge_check.errors import UsageError
-from knowledge_check.flows import relay
-from knowledge_check.flows.authoring import Authoring
-from knowledge_check.flows.finish import nothing_new
-from knowledge_check.flows.standalone import is_empty, standalone_check
 from knowledge_check.quiz.question import LETTERS, Question
 from knowledge_check.quiz.question_format import load_json
 from knowledge_check.quiz.scoring import Grade
@@ -38,7 +38,7 @@ def ask_command(options: CheckOptions, verbose: bool) -> int:
             say(notice)
         if not quiz.questions:
             return _no_quiz(nothing_new(workspace), int(workspace.settings.mode == "strict"))
-        relay.hold(workspace, request, check, quiz)
+        relay.keep_waiting(workspace, request, check, quiz)
     print_json(
         {
             "version": FORMAT_VERSION,

@@ -16,7 +16,7 @@ from knowledge_check.logbook.dates import read_date
 from knowledge_check.text.escaping import plural
 
 if TYPE_CHECKING:
-    from knowledge_check.logbook.report.figures import Report
+    from knowledge_check.report.figures import Report
 
 TABLES = ("totals", "periods", "repositories", "topics", "features", "modules", "coverage", "files", "people")
 _MOST_NAMED = 20
@@ -54,8 +54,8 @@ def report_command(
     Reads the committed logs and the git history of this repository, or of each one named.
     It names no people unless asked.
     """
-    from knowledge_check.logbook.report.figures import build_report
-    from knowledge_check.logbook.report.sources import Selection, read_sources
+    from knowledge_check.report.figures import build_report
+    from knowledge_check.report.sources import Selection, read_sources
 
     as_csv = as_csv or table is not None
     if as_json + as_csv + (html == "-") > 1:
@@ -69,7 +69,7 @@ def report_command(
     if html is not None:
         _write_page(report, html)
     if as_json or as_csv:
-        from knowledge_check.logbook.report.tables import to_csv, to_json
+        from knowledge_check.report.tables import to_csv, to_json
 
         _print_data(to_json(report) if as_json else to_csv(report, table))
     elif html is None:
@@ -94,7 +94,7 @@ def _first_day(text: str, today: date) -> date:
 
 
 def _write_page(report: Report, name: str) -> None:
-    from knowledge_check.logbook.report.page import to_html
+    from knowledge_check.report.page import to_html
 
     page = to_html(report)
     if name == "-":

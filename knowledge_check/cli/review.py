@@ -14,8 +14,8 @@ from knowledge_check.text.escaping import plural
 @author_option
 def review_command(count: int, author: str | None) -> int:
     """See what stuck from your last N commits (default 5)."""
-    from knowledge_check.flows.review import plan_review
-    from knowledge_check.terminal.practice.review import hold_review
+    from knowledge_check.practice.review import plan_review
+    from knowledge_check.terminal.practice.review import run_review
 
     with open_workspace({"author": author}) as workspace:
         review = plan_review(workspace, count)
@@ -30,7 +30,7 @@ def review_command(count: int, author: str | None) -> int:
                 "about. Give a larger N, or try `knowledge-check practice`."
             )
         elif screen := persons_screen(workspace, "review"):
-            hold_review(screen, workspace, review)
+            run_review(screen, workspace, review)
         else:
             return 1
     return 0

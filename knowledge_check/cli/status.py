@@ -10,15 +10,15 @@ from typing import Any
 
 import click
 
+from knowledge_check.check.standalone import Request, find_scope
 from knowledge_check.cli.options import print_json
 from knowledge_check.cli.parts import open_workspace
-from knowledge_check.flows.standalone import Request, find_scope
-from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import checks, memory
 from knowledge_check.quiz.not_quizzed import NotQuizzed
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.terminal.teaching import show_not_quizzed
 from knowledge_check.text.escaping import one_line, plural
+from knowledge_check.workspace import Workspace
 
 FORMAT_VERSION = 1
 _LISTED = 10

@@ -10,13 +10,14 @@ import click
 
 from knowledge_check.authors.model import destination, outages, reach
 from knowledge_check.authors.model.providers import PROVIDERS
+from knowledge_check.authors.model.suggesting import command_for
 from knowledge_check.cli.parts import find_repository
 from knowledge_check.errors import Failure, UsageError
-from knowledge_check.flows import choosing
-from knowledge_check.flows.setup.author import command_for, what_leaves
 from knowledge_check.settings import locations
 from knowledge_check.settings.schema import Settings, suggestion
 from knowledge_check.settings.sources import load_settings
+from knowledge_check.setup import choosing
+from knowledge_check.setup.author import what_leaves
 from knowledge_check.terminal.screen import Screen
 
 _NAMES = (*PROVIDERS, choosing.BUILTIN)

@@ -12,8 +12,7 @@ from knowledge_check.authors.model import choose_model
 from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.change.people import commits
 from knowledge_check.errors import Failure, UsageError
-from knowledge_check.github import standing
-from knowledge_check.github.case import Case
+from knowledge_check.github import statuses
 from knowledge_check.github.client import GitHub, Pull, read_pull, status_context
 from knowledge_check.github.clone import Clone, temporary_clone
 from knowledge_check.github.http import Api
@@ -23,8 +22,9 @@ from knowledge_check.github.logs import posted_logs
 from knowledge_check.github.options import Options
 from knowledge_check.github.reconcile import reconcile
 from knowledge_check.github.roles import Roles
+from knowledge_check.github.run import Run
 from knowledge_check.github.sealing import Seal
-from knowledge_check.github.standing import Standing
+from knowledge_check.github.statuses import StatusLine
 from knowledge_check.settings.locations import REPOSITORY_FILE
 from knowledge_check.settings.schema import Settings, checked, shared_that_apply
 from knowledge_check.settings.sources import parse_settings
@@ -47,7 +47,9 @@ def run_action(
     """The status is the gate, so a quiz that is open or failed does not fail the job."""
     job = Job(env, console)
     with GitHub(Api(job.api_url, job.token, clock, sleep), job.repository) as github:
-        run = _Run(job, github, options, rng, datetime.datetime.fromtimestamp(clock(), datetime.UTC).date())
+        run = _Action(
+            job, github, options, rng, datetime.datetime.fromtimestamp(clock(), datetime.UTC).date()
+        )
         try:
             run.start()
         except Exception as error:
@@ -57,7 +59,7 @@ def run_action(
     return 0
 
 
-class _Run:
+class _Action:
     def __init__(
         self, job: Job, github: GitHub, options: Options, rng: random.Random, today: datetime.date
     ) -> None:
@@ -89,7 +91,7 @@ class _Run:
             return self._check(pull, clone, settings)
 
     def fail(self, error: Failure) -> int:
-        shown, is_told = standing.outage(str(error)), False
+        shown, is_told = statuses.outage(str(error)), False
         if pull := self._pull:
             try:
                 state = shown.state(self._mode)
@@ -108,16 +110,16 @@ class _Run:
         seal = Seal(self._job.env, pull.repository_id, pull.number)
         ledger = Ledger(self._github, pull, bot, seal)
         if settings.mode == "off":
-            shown = standing.skipped("the mode is off")
+            shown = statuses.skipped("the mode is off")
         elif pull.is_draft:
-            shown = standing.DRAFT
+            shown = statuses.DRAFT
         else:
             whole = clone.change(clone.fetch_head(pull.number, pull.head), pull.head, settings)
             own = commits(clone.repository, f"{clone.base}..{pull.head}")
             roles = Roles(self._github, pull, own, self._options.agents)
             model = choose_model(settings, self._job.env)
             shown = reconcile(
-                Case(
+                Run(
                     pull,
                     settings,
                     self._options,
@@ -147,7 +149,7 @@ class _Run:
 
     def _skip(self, text: str, level: str = "") -> None:
         self._job.say(text, level)
-        self._job.report(Standing("success", text, "skipped"))
+        self._job.report(StatusLine("success", text, "skipped"))
 
 
 def _refuse_agent(settings: Settings) -> None:

@@ -5,17 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 
 from knowledge_check.authors.port import Material
-from knowledge_check.flows import grading
-from knowledge_check.github import standing
-from knowledge_check.github.case import Case
+from knowledge_check.check import grading
+from knowledge_check.github import statuses
 from knowledge_check.github.client import Comment
 from knowledge_check.github.commands import Command, own_words, read_command, unquoted
-from knowledge_check.github.ledger import Entry, Verdict
+from knowledge_check.github.ledger import SealedComment, Verdict
 from knowledge_check.github.notes import Declined
+from knowledge_check.github.posted_quiz import PostedQuiz
 from knowledge_check.github.records import Record
 from knowledge_check.github.replies import read_reply
-from knowledge_check.github.rounds import Round
-from knowledge_check.github.verdicts import conclude
+from knowledge_check.github.run import Run
+from knowledge_check.github.store import conclude
 from knowledge_check.github.wording import blocks, bullets, template
 from knowledge_check.quiz.answers import is_dont_know
 from knowledge_check.quiz.scoring import Sheet, grade_alone
@@ -25,27 +25,29 @@ class GraderDown(Exception):
     """The reply stays as it is, to be graded by a later run."""
 
 
-def answer(case: Case, comment: Comment, command: Command) -> None:
-    entry = _quiz_meant(case, comment, command)
-    reply = read_reply(command.text, entry.round.asked)
+def answer(run: Run, comment: Comment, command: Command) -> None:
+    entry = _quiz_meant(run, comment, command)
+    reply = read_reply(command.text, entry.posted.asked)
     if reply.problems:
         raise Declined(_help(entry, bullets(reply.problems)))
-    if case.is_strict and not entry.round.is_gradable and any(map(is_dont_know, reply.answers)):
+    if run.is_strict and not entry.posted.is_gradable and any(map(is_dont_know, reply.answers)):
         # It would be a failure with no lesson to give and no other question to try.
         raise Declined(
-            blocks("This cost no attempt. Read the change, then explain what you can:", template(entry.round))
+            blocks(
+                "This cost no attempt. Read the change, then explain what you can:", template(entry.posted)
+            )
         )
-    sheet = _graded(case, entry, reply.answers)
-    only = len(sheet.grades) - 1 if entry.round.sheet else None
-    conclude(case, replace(entry.round, sheet=sheet, developer=comment.user.login), "graded", comment, only)
+    sheet = _graded(run, entry, reply.answers)
+    only = len(sheet.grades) - 1 if entry.posted.sheet else None
+    conclude(run, replace(entry.posted, sheet=sheet, developer=comment.user.login), "graded", comment, only)
 
 
-def notice_bare_answers(case: Case, comment: Comment) -> None:
+def notice_bare_answers(run: Run, comment: Comment) -> None:
     """A whole answer sheet with no command is surely meant as one, but a guess could cost an attempt."""
-    entry = case.ledger.current()
-    if not entry or comment.id < entry.comment.id or not case.roles.may_answer(comment.user):
+    entry = run.ledger.current()
+    if not entry or comment.id < entry.comment.id or not run.roles.may_answer(comment.user):
         return
-    asked, quiz = entry.round.asked, entry.round.quiz.id
+    asked, quiz = entry.posted.asked, entry.posted.quiz.id
     if not any(question.type == "choice" for question in asked.values()):
         return  # any words at all would fit
     if read_reply(own_words(comment.body), asked).answers:
@@ -55,69 +57,69 @@ def notice_bare_answers(case: Case, comment: Comment) -> None:
         raise Declined(_help(entry, "Your answers are inside a quotation, and quoted text does not count."))
 
 
-def restore(case: Case, verdict: Verdict) -> bool:
+def restore(run: Run, verdict: Verdict) -> bool:
     """Post again a result that was lost or deleted, if the reply that earned it is as it was."""
     record, entry = verdict.record, verdict.entry
-    comment = next((item for item in case.ledger.comments if item.id == record.reply), None)
+    comment = next((item for item in run.ledger.comments if item.id == record.reply), None)
     command = read_command(comment.body) if comment and not comment.edited else None
     if not comment or not command or not entry or entry.marker.kind != "quiz" or record.event == "disputed":
         return False
-    if not (answers := read_reply(command.text, entry.round.asked).answers):
+    if not (answers := read_reply(command.text, entry.posted.asked).answers):
         return False
-    sheet = _sheet(case, entry.round, answers)
+    sheet = _sheet(run, entry.posted, answers)
     if sheet.result == record.result:
-        conclude(case, replace(entry.round, sheet=sheet, developer=comment.user.login), "restored", comment)
+        conclude(run, replace(entry.posted, sheet=sheet, developer=comment.user.login), "restored", comment)
     return sheet.result == record.result
 
 
-def _quiz_meant(case: Case, comment: Comment, command: Command) -> Entry:
-    entry = case.ledger.current()
-    if entry and entry.round.asked:
+def _quiz_meant(run: Run, comment: Comment, command: Command) -> SealedComment:
+    entry = run.ledger.current()
+    if entry and entry.posted.asked:
         # Without an id, the answers may be to a quiz that was replaced while they were typed.
-        is_only = sum(record.event == "issued" for record in case.ledger.records) == 1
+        is_only = sum(record.event == "issued" for record in run.ledger.records) == 1
         is_later = comment.id > entry.comment.id
-        if command.quiz == entry.round.quiz.id or (is_only and is_later and not command.quiz):
+        if command.quiz == entry.posted.quiz.id or (is_only and is_later and not command.quiz):
             return entry
-    if any(verdict.record.quiz == command.quiz for verdict in case.ledger.verdicts()):
+    if any(verdict.record.quiz == command.quiz for verdict in run.ledger.verdicts()):
         raise Declined(f"Quiz `{command.quiz}` has its result, and the first verdict is final.")
     which = (
         f"Quiz `{command.quiz}` is not open." if command.quiz else "It does not say which quiz it answers."
     )
-    if entry and entry.round.asked:
+    if entry and entry.posted.asked:
         raise Declined(_help(entry, which))
     raise Declined(f"{which} This cost no attempt. If a quiz is due, it is the newest one in this thread.")
 
 
-def _help(entry: Entry, problem: str) -> str:
+def _help(entry: SealedComment, problem: str) -> str:
     return blocks(
         "It was not graded, and cost no attempt.",
         problem,
         f"Post all your answers to [the open quiz]({entry.comment.url}) in this form, "
         "with `?` for any that you do not know:",
-        template(entry.round),
+        template(entry.posted),
     )
 
 
-def _graded(case: Case, entry: Entry, answers: tuple[str, ...]) -> Sheet:
-    calls = case.ledger.calls
-    sheet = _sheet(case, entry.round, answers)
+def _graded(run: Run, entry: SealedComment, answers: tuple[str, ...]) -> Sheet:
+    calls = run.ledger.calls
+    sheet = _sheet(run, entry.posted, answers)
     # The other answers alone must not decide a gate because the grader was away for a minute.
-    if case.is_strict and case.ledger.calls > calls and any(map(grading.needs_model, sheet.grades)):
-        record, shown = Record(case.pull.number, entry.round.quiz.id, "outage"), standing.GRADER_DOWN
-        case.ledger.record(record, entry.round, shown.strict_state, shown.text, entry.comment.url)
+    if run.is_strict and run.ledger.calls > calls and any(map(grading.needs_model, sheet.grades)):
+        record, shown = Record(run.pull.number, entry.posted.quiz.id, "outage"), statuses.GRADER_DOWN
+        run.ledger.record(record, entry.posted, shown.strict_state, shown.text, entry.comment.url)
         raise GraderDown(sheet.notices[0].removesuffix(" They are kept in the log."))
     return sheet
 
 
-def _sheet(case: Case, round_: Round, answers: tuple[str, ...]) -> Sheet:
-    questions = list(round_.asked.values())
-    if round_.sheet:
-        return grading.answer_replacement(round_.sheet, round_.replaces, questions[0], answers[0])
+def _sheet(run: Run, posted: PostedQuiz, answers: tuple[str, ...]) -> Sheet:
+    questions = list(posted.asked.values())
+    if posted.sheet:
+        return grading.answer_replacement(posted.sheet, posted.replaces, questions[0], answers[0])
     waits = any(map(grading.needs_model, map(grade_alone, questions, answers)))
-    why_no_model = case.why_no_model if waits else ""
-    model = case.spend_call() if waits else None
-    material = case.material_of(round_) if model else Material(case.whole)
-    sheet = grading.grade_answers(questions, answers, material, model, case.settings.pass_mark)
+    why_no_model = run.why_no_model if waits else ""
+    model = run.spend_call() if waits else None
+    material = run.material_of(posted) if model else Material(run.whole)
+    sheet = grading.grade_answers(questions, answers, material, model, run.settings.pass_mark)
     return (
         replace(sheet, notices=(f"Explanations were not graded. {why_no_model}",)) if why_no_model else sheet
     )

@@ -10,16 +10,16 @@ from knowledge_check.change import carrying
 from knowledge_check.change.change import Change, Marks
 from knowledge_check.change.people import commits
 from knowledge_check.change.work import Work, WorkFinder
-from knowledge_check.flows.compose import compose
-from knowledge_check.flows.material import gather, plan_paths
-from knowledge_check.github import standing
-from knowledge_check.github.case import Case
-from knowledge_check.github.ledger import Entry, Verdict
+from knowledge_check.check.compose import compose
+from knowledge_check.check.material import gather, plan_paths
+from knowledge_check.github import statuses
+from knowledge_check.github.ledger import SealedComment, Verdict
 from knowledge_check.github.markers import LARGEST_COMMENT, Marker, digest
 from knowledge_check.github.notes import Notes
+from knowledge_check.github.posted_quiz import MOST_FAILURES, Impasse, PostedQuiz, dump_posted
 from knowledge_check.github.quiz_comment import render_quiz
 from knowledge_check.github.records import Record
-from knowledge_check.github.rounds import MOST_FAILURES, Impasse, Round, dump_round
+from knowledge_check.github.run import Run
 from knowledge_check.github.wording import prose
 from knowledge_check.quiz.evidence import locate
 from knowledge_check.quiz.question import Evidence
@@ -34,27 +34,27 @@ MOST_OUTAGES = 2
 _UNWRITTEN = "unwritten"  # in a record, for a quiz id
 
 
-def unsettled_lines(case: Case) -> tuple[Change, list[Verdict]]:
+def unsettled_lines(run: Run) -> tuple[Change, list[Verdict]]:
     """What no result covers, and the results that cover the rest, newest first."""
-    settling = [verdict for verdict in reversed(case.ledger.verdicts()) if case.settles(verdict)]
-    reader, due = case.clone.reader(case.settings), case.due
-    last = settling[0].entry.round if settling and settling[0].entry else None
-    if last and last.before == due.before.tree and (earlier := case.change_of(last)):
+    settling = [verdict for verdict in reversed(run.ledger.verdicts()) if run.settles(verdict)]
+    reader, due = run.clone.reader(run.settings), run.due
+    last = settling[0].entry.posted if settling and settling[0].entry else None
+    if last and last.before == due.before.tree and (earlier := run.change_of(last)):
         due = carrying.with_reordering(reader, due, _checked(earlier))
-    for index, verdict in enumerate(settling if due.marks == case.due.marks else ()):
+    for index, verdict in enumerate(settling if due.marks == run.due.marks else ()):
         # A rebase leaves the fingerprint alone, so this needs no commit that a force-push took away.
-        if verdict.entry and case.is_unchanged_since(verdict.entry.round):
-            return case.whole.without(case.whole.marks), settling[index:]
+        if verdict.entry and run.is_unchanged_since(verdict.entry.posted):
+            return run.whole.without(run.whole.marks), settling[index:]
     credit: Marks = Counter()
     left = due
     for verdict in settling[:MOST_CARRIED]:
-        if left.files and verdict.entry and (earlier := case.change_of(verdict.entry.round)):
+        if left.files and verdict.entry and (earlier := run.change_of(verdict.entry.posted)):
             credit |= earlier.marks
             if (left := due.without(credit)).files:
-                credit |= carrying.from_later_bases(reader, earlier, verdict.entry.round.head)
+                credit |= carrying.from_later_bases(reader, earlier, verdict.entry.posted.head)
                 left = carrying.through_renames(
                     reader,
-                    case.whole,
+                    run.whole,
                     due.without(credit),
                     _checked(earlier),
                     lambda _: credit,  # noqa: B023
@@ -66,123 +66,123 @@ def _checked(change: Change) -> carrying.Checked:
     return carrying.Checked(change.before.tree, change.after.tree, change.paths)
 
 
-def still_applies(case: Case, round_: Round, unsettled: Change) -> bool:
+def still_applies(run: Run, posted: PostedQuiz, unsettled: Change) -> bool:
     """A push leaves a quiz open unless the lines that it asks about are gone."""
-    if round_.context != case.pull.context or (case.is_strict and round_.lenient):
+    if posted.context != run.pull.context or (run.is_strict and posted.lenient):
         return False
-    has_new_model = case.model and not case.why_no_model and not case.ledger.calls
-    if has_new_model and round_.is_self_check and not round_.is_gradable:
+    has_new_model = run.model and not run.why_no_model and not run.ledger.calls
+    if has_new_model and posted.is_self_check and not posted.is_gradable:
         return False
-    if case.is_unchanged_since(round_):
+    if run.is_unchanged_since(posted):
         return True
-    evidence = [item for question in round_.asked.values() for item in question.evidence]
-    changed = [item for item in evidence if item.path in round_.in_scope] or evidence
+    evidence = [item for question in posted.asked.values() for item in question.evidence]
+    changed = [item for item in evidence if item.path in posted.in_scope] or evidence
     is_due = any(item.path in unsettled.paths for item in changed)
-    return is_due and all(_is_still_there(case, item) for item in changed)
+    return is_due and all(_is_still_there(run, item) for item in changed)
 
 
-def _is_still_there(case: Case, item: Evidence) -> bool:
-    found = locate(item, case.whole)
+def _is_still_there(run: Run, item: Evidence) -> bool:
+    found = locate(item, run.whole)
     return found is not None and found.removed == item.removed
 
 
-def new_round(case: Case, unsettled: Change) -> Round | None:
+def new_quiz(run: Run, unsettled: Change) -> PostedQuiz | None:
     """None if the model is away, and the built-in author has nothing that a gate could rest on."""
-    calls = case.ledger.calls
-    case.clone.fetch_files(case.pull.head)
-    work = _work(case, unsettled)
-    material = gather(unsettled, work, case.settings)
-    quiz, impasse = _write(case, material)
-    round_ = Round(
+    calls = run.ledger.calls
+    run.clone.fetch_files(run.pull.head)
+    work = _work(run, unsettled)
+    material = gather(unsettled, work, run.settings)
+    quiz, impasse = _write(run, material)
+    posted = PostedQuiz(
         quiz=quiz,
-        before=case.whole.before.tree,
-        head=case.pull.head,
-        fingerprint=case.whole.digest,
-        context=case.pull.context,
+        before=run.whole.before.tree,
+        head=run.pull.head,
+        fingerprint=run.whole.digest,
+        context=run.pull.context,
         work=work,
         checkpoint="plan" if material.stage == "plan" else "pr",
         in_scope=unsettled.paths,
-        lenient=not case.is_strict and unsettled.marks != case.due.marks,
+        lenient=not run.is_strict and unsettled.marks != run.due.marks,
         impasse=impasse,
     )
-    fell_back = case.ledger.calls > calls and round_.is_self_check
-    return None if case.is_strict and fell_back and not round_.is_gradable and _wait(case, round_) else round_
+    fell_back = run.ledger.calls > calls and posted.is_self_check
+    return None if run.is_strict and fell_back and not posted.is_gradable and _wait(run, posted) else posted
 
 
-def _wait(case: Case, round_: Round) -> bool:
+def _wait(run: Run, posted: PostedQuiz) -> bool:
     """Put the outage on record. After a few, waiting would be a trap, and the `ungraded` setting decides."""
-    ledger, shown = case.ledger, standing.AUTHOR_DOWN
+    ledger, shown = run.ledger, statuses.AUTHOR_DOWN
     if (outages := sum(record.quiz == _UNWRITTEN for record in ledger.records)) >= MOST_OUTAGES:
         return False
-    ledger.record(Record(case.pull.number, _UNWRITTEN, "outage"), round_, "error", shown.text, case.pull.url)
+    ledger.record(Record(run.pull.number, _UNWRITTEN, "outage"), posted, "error", shown.text, run.pull.url)
     notes = Notes(ledger)
-    cause = prose(round_.quiz.notices[-1].removesuffix(" The built-in author is used instead."))
+    cause = prose(posted.quiz.notices[-1].removesuffix(" The built-in author is used instead."))
     notes.add(f"unwritten.{outages}", f"{cause} Comment `/knowledge-check` to try again.")
     notes.post()
     return True
 
 
-def issue(case: Case, round_: Round, *, is_follow_up: bool = False) -> Entry:
+def issue(run: Run, posted: PostedQuiz, *, is_follow_up: bool = False) -> SealedComment:
     """The record comes second: a quiz that lacks one is void, and the next run replaces it."""
     while True:
-        visible = render_quiz(case, round_, is_follow_up=is_follow_up)
-        stored = abridged(round_)
-        marker = Marker("quiz", round_.head, digest(visible), sealed=case.seal.close(dump_round(stored)))
-        if len(marker.over(visible).encode()) <= LARGEST_QUIZ or not (smaller := _smaller(round_)):
+        visible = render_quiz(run, posted, is_follow_up=is_follow_up)
+        stored = abridged(posted)
+        marker = Marker("quiz", posted.head, digest(visible), sealed=run.seal.close(dump_posted(stored)))
+        if len(marker.over(visible).encode()) <= LARGEST_QUIZ or not (smaller := _smaller(posted)):
             break
-        round_ = smaller
-    comment = case.ledger.post(marker, visible)
-    shown = standing.waiting(round_, case.settings, case.ledger.failures())
-    record = Record(case.pull.number, round_.quiz.id, "issued", entry=marker.digest)
-    case.ledger.record(record, round_, shown.state(case.settings.mode), shown.text, comment.url)
-    return Entry(comment, marker, stored)
+        posted = smaller
+    comment = run.ledger.post(marker, visible)
+    shown = statuses.waiting(posted, run.settings, run.ledger.failures())
+    record = Record(run.pull.number, posted.quiz.id, "issued", entry=marker.digest)
+    run.ledger.record(record, posted, shown.state(run.settings.mode), shown.text, comment.url)
+    return SealedComment(comment, marker, stored)
 
 
-def abridged(round_: Round) -> Round:
+def abridged(posted: PostedQuiz) -> PostedQuiz:
     """A comment has no room for thousands of paths."""
-    quiz, total = round_.quiz, len(round_.in_scope) + len(round_.quiz.not_quizzed)
+    quiz, total = posted.quiz, len(posted.in_scope) + len(posted.quiz.not_quizzed)
     asked = {path for question in (*quiz.questions, *quiz.spares) for path in question.paths}
-    in_scope = tuple(sorted(round_.in_scope, key=lambda path: path not in asked)[:MOST_PATHS])
+    in_scope = tuple(sorted(posted.in_scope, key=lambda path: path not in asked)[:MOST_PATHS])
     not_quizzed = quiz.not_quizzed[:MOST_PATHS]
     if (kept := len(in_scope) + len(not_quizzed)) == total:
-        return round_
+        return posted
     notice = f"The lists of files here cover {kept:,} of the {total:,} in the diff."
     quiz = replace(quiz, not_quizzed=not_quizzed, notices=(*quiz.notices, notice))
-    return replace(round_, quiz=quiz, in_scope=in_scope)
+    return replace(posted, quiz=quiz, in_scope=in_scope)
 
 
-def _smaller(round_: Round) -> Round | None:
-    quiz = round_.quiz
+def _smaller(posted: PostedQuiz) -> PostedQuiz | None:
+    quiz = posted.quiz
     if quiz.spares:
-        return replace(round_, quiz=replace(quiz, spares=quiz.spares[:-1]))
-    if len(round_.asked) > 1:
-        return replace(round_, quiz=replace(quiz, questions=quiz.questions[:-1]))
+        return replace(posted, quiz=replace(quiz, spares=quiz.spares[:-1]))
+    if len(posted.asked) > 1:
+        return replace(posted, quiz=replace(quiz, questions=quiz.questions[:-1]))
     return None
 
 
-def _write(case: Case, material: Material) -> tuple[Quiz, Impasse]:
-    ledger = case.ledger
-    failures = ledger.failures() if case.is_strict else 0
+def _write(run: Run, material: Material) -> tuple[Quiz, Impasse]:
+    ledger = run.ledger
+    failures = ledger.failures() if run.is_strict else 0
     if failures >= MOST_FAILURES:
-        quiz_id = f"{case.rng.getrandbits(32):08x}"
+        quiz_id = f"{run.rng.getrandbits(32):08x}"
         return Quiz(quiz_id, "", "", (), not_quizzed=material.change.not_quizzed), "failures"
-    answered = [verdict.entry.round for verdict in ledger.verdicts() if verdict.entry]
-    asked = tuple(question.prompt for round_ in answered for question in round_.quiz.questions)
-    why_no_model = case.why_no_model
-    quiz = compose(replace(material, asked=asked), case.spend_call(), case.rng, ledger.shown())
+    answered = [verdict.entry.posted for verdict in ledger.verdicts() if verdict.entry]
+    asked = tuple(question.prompt for posted in answered for question in posted.quiz.questions)
+    why_no_model = run.why_no_model
+    quiz = compose(replace(material, asked=asked), run.spend_call(), run.rng, ledger.shown())
     quiz = replace(quiz, notices=(*filter(None, [why_no_model]), *quiz.notices))
     if any(question.gradable for question in quiz.questions):
         return quiz, ""
     # A second explanation that nobody can grade would get no further than the first.
-    explained = case.is_strict and any(map(case.is_unchanged_since, answered))
+    explained = run.is_strict and any(map(run.is_unchanged_since, answered))
     if quiz.questions and not failures and not explained:
         return quiz, ""
     return replace(quiz, questions=(), spares=()), "exhausted" if failures else "ungradable"
 
 
-def _work(case: Case, unsettled: Change) -> Work:
-    own = commits(case.clone.repository, "-20", f"{case.clone.base}..{case.pull.head}")
-    subjects = [case.pull.title, *(commit.subject for commit in own)]
-    plans = plan_paths(unsettled) or plan_paths(case.whole)
-    finder = WorkFinder(case.whole.after, case.settings, case.whole.paths)
-    return finder.current(case.pull.branch, subjects, plans)
+def _work(run: Run, unsettled: Change) -> Work:
+    own = commits(run.clone.repository, "-20", f"{run.clone.base}..{run.pull.head}")
+    subjects = [run.pull.title, *(commit.subject for commit in own)]
+    plans = plan_paths(unsettled) or plan_paths(run.whole)
+    finder = WorkFinder(run.whole.after, run.settings, run.whole.paths)
+    return finder.current(run.pull.branch, subjects, plans)

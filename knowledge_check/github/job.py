@@ -11,7 +11,7 @@ from typing import Any, TextIO
 
 from knowledge_check.errors import UsageError
 from knowledge_check.github.logs import PostedLog
-from knowledge_check.github.standing import Standing
+from knowledge_check.github.statuses import StatusLine
 from knowledge_check.github.wording import blocks, prose
 from knowledge_check.logbook.writing import create_log_file
 from knowledge_check.settings.sources import read_text
@@ -55,7 +55,7 @@ class Job:
         prefix = f"::{level} title=knowledge-check::" if level else "knowledge-check: "
         print(prefix + (line.replace("%", "%25") if level else line), file=self._console)
 
-    def report(self, shown: Standing, logs: Sequence[PostedLog] = ()) -> None:
+    def report(self, shown: StatusLine, logs: Sequence[PostedLog] = ()) -> None:
         folder = (
             Path(tempfile.mkdtemp(prefix="knowledge-check-", dir=self.env.get("RUNNER_TEMP") or None))
             if logs

@@ -8,26 +8,26 @@ from typing import NamedTuple
 from knowledge_check.errors import UsageError
 from knowledge_check.github.client import Comment, GitHub, Pull, State, Status, description
 from knowledge_check.github.markers import Marker, digest, read_marker, visible_part
+from knowledge_check.github.posted_quiz import PostedQuiz, load_posted
 from knowledge_check.github.records import Record, Shown, read_record
-from knowledge_check.github.rounds import Round, load_round
 from knowledge_check.github.sealing import Seal
 
 _VERDICTS = ("graded", "disputed", "waived", "unasked", "restored")
 
 
-class Entry(NamedTuple):
+class SealedComment(NamedTuple):
     """One of our comments, unsealed."""
 
     comment: Comment
     marker: Marker
-    round: Round
+    posted: PostedQuiz
 
 
 class Verdict(NamedTuple):
     """Where a quiz ended up. Its comment may be gone; the record stands all the same."""
 
     record: Record
-    entry: Entry | None  # the result, or failing that the quiz
+    entry: SealedComment | None  # the result, or failing that the quiz
     failures: int  # since the last pass or waiver, this attempt included
 
     @property
@@ -46,7 +46,7 @@ class Ledger:
         records = (read_record(status) for status in everything if status.creator.goes_by(bot))
         self.records = [record for record in records if record and record.pull == pull.number]
         self.calls = max((record.calls for record in self.records), default=0)
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, SealedComment] = {}
         for comment, marker in self.own():
             self._unseal(comment, marker)
 
@@ -55,12 +55,12 @@ class Ledger:
             if comment.user.goes_by(self._bot) and (marker := read_marker(comment.body)):
                 yield comment, marker
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[SealedComment]:
         """Those that a record vouches for, oldest first."""
         vouched = dict.fromkeys(record.entry for record in self.records)
         return [self._entries[name] for name in vouched if name in self._entries]
 
-    def current(self) -> Entry | None:
+    def current(self) -> SealedComment | None:
         """The newest quiz, unless it has a verdict, was tampered with or has had an answer given away."""
         steps = [record for record in self.records if record.event == "issued" or record.event in _VERDICTS]
         issued = next((record for record in reversed(steps) if record.event == "issued"), None)
@@ -69,7 +69,7 @@ class Ledger:
         entry, shown = self._entries.get(issued.entry), self.shown()
         if not entry or digest(visible_part(entry.comment)) != entry.marker.text:
             return None
-        return None if any(question.identity in shown for question in entry.round.asked.values()) else entry
+        return None if any(question.identity in shown for question in entry.posted.asked.values()) else entry
 
     def verdicts(self) -> list[Verdict]:
         """One for each quiz that has ended, oldest first."""
@@ -120,10 +120,10 @@ class Ledger:
         if digest(visible_part(comment)) != digest(visible):
             self._github.edit(comment, marker.over(visible))
 
-    def record(self, record: Record, round_: Round, state: State, text: str, url: str) -> None:
+    def record(self, record: Record, posted: PostedQuiz, state: State, text: str, url: str) -> None:
         """On the quiz's own commit, which stays put when the branch moves."""
         record = record._replace(calls=self.calls)
-        self._set(round_.head, round_.context, state, text, record.in_url(url))
+        self._set(posted.head, posted.context, state, text, record.in_url(url))
         self.records.append(record)
 
     def show(self, state: State, text: str, url: str) -> None:
@@ -141,9 +141,9 @@ class Ledger:
         )
 
     def _unseal(self, comment: Comment, marker: Marker) -> None:
-        if marker.sealed and (round_ := load_round(self._seal.open(marker.sealed))):
-            self._entries.setdefault(marker.digest, Entry(comment, marker, round_))
+        if marker.sealed and (posted := load_posted(self._seal.open(marker.sealed))):
+            self._entries.setdefault(marker.digest, SealedComment(comment, marker, posted))
 
-    def _entry_for(self, record: Record) -> Entry | None:
-        same_quiz = (entry for entry in reversed(self.entries()) if entry.round.quiz.id == record.quiz)
+    def _entry_for(self, record: Record) -> SealedComment | None:
+        same_quiz = (entry for entry in reversed(self.entries()) if entry.posted.quiz.id == record.quiz)
         return self._entries.get(record.entry) or next(same_quiz, None)

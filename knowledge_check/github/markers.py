@@ -23,7 +23,7 @@ class Marker(NamedTuple):
     text: str = ""  # a digest of the visible part, as it was posted
     about: str = ""  # keys of the comments that this one responds to, between commas
     log: str = ""  # packed: [file names, text]
-    sealed: str = ""  # a Round
+    sealed: str = ""  # a PostedQuiz
 
     @property
     def line(self) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from knowledge_check.github.case import Case
-from knowledge_check.github.rounds import MOST_FAILURES, Round
+from knowledge_check.github.posted_quiz import MOST_FAILURES, PostedQuiz
+from knowledge_check.github.run import Run
 from knowledge_check.github.wording import (
     DOT,
     SELF_CHECK,
@@ -34,21 +34,21 @@ _WAIVER = blocks(
 )
 
 
-def render_quiz(case: Case, round_: Round, *, is_follow_up: bool = False) -> str:
+def render_quiz(run: Run, posted: PostedQuiz, *, is_follow_up: bool = False) -> str:
     """`is_follow_up`: earlier lines of this pull request are settled."""
-    quiz = round_.quiz
+    quiz = posted.quiz
     not_quizzed = folded(
         f"Not quizzed: {plural(len(quiz.not_quizzed), 'file')}", bullets(render_not_quizzed(quiz.not_quizzed))
     )
-    if round_.impasse:
-        why = _IMPASSES[round_.impasse]
+    if posted.impasse:
+        why = _IMPASSES[posted.impasse]
         return blocks(
             "## Knowledge check: a waiver is needed", why, notices(quiz.notices), _WAIVER, not_quizzed
         )
-    count = plural(len(round_.asked), "question")
-    subject = "plan" if round_.checkpoint == "plan" else "change"
-    if round_.sheet:
-        title, opening = f"one question in place of question {round_.replaces + 1}", ""
+    count = plural(len(posted.asked), "question")
+    subject = "plan" if posted.checkpoint == "plan" else "change"
+    if posted.sheet:
+        title, opening = f"one question in place of question {posted.replaces + 1}", ""
     elif is_follow_up:
         title, opening = (
             f"{count} on what is new",
@@ -58,18 +58,18 @@ def render_quiz(case: Case, round_: Round, *, is_follow_up: bool = False) -> str
         title, opening = f"{count} on this {subject}", ""
     return blocks(
         f"## Knowledge check: {title}",
-        "" if round_.sheet else f"{prose(quiz.brief)} {opening}".strip(),
-        "" if round_.sheet else notices(quiz.notices),
-        *(_question(number, question, round_, case) for number, question in round_.asked.items()),
+        "" if posted.sheet else f"{prose(quiz.brief)} {opening}".strip(),
+        "" if posted.sheet else notices(quiz.notices),
+        *(_question(number, question, posted, run) for number, question in posted.asked.items()),
         "---",
-        f"**{_who(case)}:** copy this into a new comment and fill it in."
-        + " Write `?` if you do not know." * round_.is_gradable,
-        template(round_),
-        _stakes(case, round_),
+        f"**{_who(run)}:** copy this into a new comment and fill it in."
+        + " Write `?` if you do not know." * posted.is_gradable,
+        template(posted),
+        _stakes(run, posted),
         not_quizzed,
         small(
-            f"Commit {round_.head[:7]}",
-            SELF_CHECK if round_.is_self_check else f"Author: {prose(quiz.author)}",
+            f"Commit {posted.head[:7]}",
+            SELF_CHECK if posted.is_self_check else f"Author: {prose(quiz.author)}",
         ),
     )
 
@@ -82,14 +82,14 @@ def render_superseded() -> str:
     return small("Knowledge check: this quiz is superseded, and takes no answers. It cost no attempt.")
 
 
-def _question(number: int, question: Question, round_: Round, case: Case) -> str:
+def _question(number: int, question: Question, posted: PostedQuiz, run: Run) -> str:
     hint = {"choice": "pick one", "short": "give one value", "open": "explain in your own words"}
     excerpt = question.excerpt
     # Evidence elsewhere, such as a caller, is often the answer itself.
     places = (
-        [excerpt] if excerpt else [item for item in question.evidence if item.path in round_.in_scope][:1]
+        [excerpt] if excerpt else [item for item in question.evidence if item.path in posted.in_scope][:1]
     )
-    links = [link_to(place, round_, case.pull) for place in places if place.path not in question.key]
+    links = [link_to(place, posted, run.pull) for place in places if place.path not in question.key]
     language = re.search(r"\.([a-z0-9]{1,6})$", excerpt.path) if excerpt else None
     return blocks(
         f"### Question {number}",
@@ -102,20 +102,20 @@ def _question(number: int, question: Question, round_: Round, case: Case) -> str
     )
 
 
-def _who(case: Case) -> str:
-    if case.roles.by_agent:
+def _who(run: Run) -> str:
+    if run.roles.by_agent:
         return "A coding agent opened this, so its assignee or another writer answers"
-    return f"For {code_span(case.pull.author.login)}"
+    return f"For {code_span(run.pull.author.login)}"
 
 
-def _stakes(case: Case, round_: Round) -> str:
-    if not case.is_strict:
+def _stakes(run: Run, posted: PostedQuiz) -> str:
+    if not run.is_strict:
         return "This does not block the merge."
-    if round_.is_gradable:
-        attempt = f"Attempt {case.ledger.failures() + 1} of {MOST_FAILURES}"
-        needs = f"The merge needs {case.settings.pass_mark}%"
-        return DOT.join([needs, "Your first complete reply counts", *([] if round_.sheet else [attempt])])
-    if case.settings.ungraded == "allow":
+    if posted.is_gradable:
+        attempt = f"Attempt {run.ledger.failures() + 1} of {MOST_FAILURES}"
+        needs = f"The merge needs {run.settings.pass_mark}%"
+        return DOT.join([needs, "Your first complete reply counts", *([] if posted.sheet else [attempt])])
+    if run.settings.ungraded == "allow":
         return "Nothing here can be graded, so an explanation on the record is enough (`ungraded: allow`)."
     return (
         "Nothing here can be graded, so the merge waits for another writer to comment "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from knowledge_check.github.client import Pull
-from knowledge_check.github.rounds import Round
+from knowledge_check.github.posted_quiz import PostedQuiz
 from knowledge_check.github.wording import (
     DOT,
     SELF_CHECK,
@@ -28,17 +28,17 @@ _RULINGS = {
 }
 
 
-def result_sections(round_: Round, pull: Pull, outlook: str, only: int | None = None) -> list[str]:
+def result_sections(posted: PostedQuiz, pull: Pull, outlook: str, only: int | None = None) -> list[str]:
     """Most needed first. `only` is the index of the one grade that is news."""
-    sheet = round_.sheet
-    if round_.waiver:
-        who = f"{code_span(round_.developer)} waived the check on commit {round_.head[:7]}, without a pass:"
-        return [blocks("## Knowledge check: waived", who, f"> {prose(round_.waiver)}", outlook)]
+    sheet = posted.sheet
+    if posted.waiver:
+        who = f"{code_span(posted.developer)} waived the check on commit {posted.head[:7]}, without a pass:"
+        return [blocks("## Knowledge check: waived", who, f"> {prose(posted.waiver)}", outlook)]
     if not sheet:
         why = "No question could be written about these lines, so this is not a pass."
-        return [blocks("## Knowledge check: nothing to ask", why, outlook, notices(round_.quiz.notices))]
+        return [blocks("## Knowledge check: nothing to ask", why, outlook, notices(posted.quiz.notices))]
     lessons = [
-        _lesson(index + 1, grade, round_, pull)
+        _lesson(index + 1, grade, posted, pull)
         for index, grade in enumerate(sheet.grades)
         if only in (None, index)
     ]
@@ -50,17 +50,17 @@ def render_log_section(log: str) -> str:
     return folded("The log", blocks(how, fenced(log, "markdown")))
 
 
-def render_footer(round_: Round) -> str:
-    sheet, quiz = round_.sheet, round_.quiz
-    if round_.waiver or not sheet:
+def render_footer(posted: PostedQuiz) -> str:
+    sheet, quiz = posted.sheet, posted.quiz
+    if posted.waiver or not sheet:
         return ""
     open_to_dispute = (n for n, grade in enumerate(sheet.grades, 1) if grade.is_gap and not grade.dispute)
     number, tokens = next(open_to_dispute, 0), quiz.tokens + sheet.tokens
     return blocks(
         f"Is a grade wrong? Comment `/knowledge-check dispute {number} WHY`." if number else "",
         small(
-            f"Quiz {quiz.id}, answered by {code_span(round_.developer)}",
-            SELF_CHECK if round_.is_self_check else f"Author: {prose(quiz.author)}",
+            f"Quiz {quiz.id}, answered by {code_span(posted.developer)}",
+            SELF_CHECK if posted.is_self_check else f"Author: {prose(quiz.author)}",
             str(tokens) if tokens else "",
         ),
     )
@@ -72,7 +72,7 @@ def _heading(sheet: Sheet) -> str:
     return blocks(f"## Knowledge check: {_TITLES[sheet.result]}", f"{marks}{score}")
 
 
-def _lesson(number: int, grade: Grade, round_: Round, pull: Pull) -> str:
+def _lesson(number: int, grade: Grade, posted: PostedQuiz, pull: Pull) -> str:
     question, facts = grade.question, []
     is_long = question.type == "open" and ("\n" in grade.answer or len(grade.answer) > 400)
     if not is_long:
@@ -83,7 +83,7 @@ def _lesson(number: int, grade: Grade, round_: Round, pull: Pull) -> str:
     for title, concepts in (("Covered", grade.covered), ("Missed", grade.missed), ("Key concepts", ungraded)):
         if concepts:
             facts.append(f"**{title}:** {'; '.join(map(prose, concepts))}")
-    links = dict.fromkeys(link_to(item, round_, pull) for item in question.evidence)
+    links = dict.fromkeys(link_to(item, posted, pull) for item in question.evidence)
     facts += [f"**Why:** {prose(question.explanation)}", f"**Where:** {', '.join(links)}"]
     if dispute := grade.dispute:
         facts.append(f"**Disputed:** {prose(dispute.objection)}")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from knowledge_check.github.client import Pull
-from knowledge_check.github.rounds import Round
+from knowledge_check.github.posted_quiz import PostedQuiz
 from knowledge_check.quiz.question import Evidence, Excerpt
 from knowledge_check.text.escaping import code_span, fenced, markdown
 from knowledge_check.text.redaction import redact
@@ -40,10 +40,10 @@ def notices(lines: Iterable[str]) -> str:
     return "\n>\n".join(f"> {prose(line)}" for line in dict.fromkeys(lines))
 
 
-def link_to(place: Evidence | Excerpt, round_: Round, pull: Pull) -> str:
+def link_to(place: Evidence | Excerpt, posted: PostedQuiz, pull: Pull) -> str:
     """To the lines as they were at the quiz's commit, wherever the branch has gone since."""
     more = (place.text if isinstance(place, Excerpt) else place.quote).rstrip().count("\n")
-    commit = round_.before if place.removed else round_.head
+    commit = posted.before if place.removed else posted.head
     url = f"{pull.repository_url}/blob/{commit}/{quote(place.path, errors='replace')}"
     url += "?plain=1" if place.path.lower().endswith((".md", ".markdown", ".mdx", ".rst")) else ""
     url += f"#L{place.line}{f'-L{place.line + more}' if more else ''}" if place.line else ""
@@ -51,6 +51,6 @@ def link_to(place: Evidence | Excerpt, round_: Round, pull: Pull) -> str:
     return f"[{label}]({url}){' (before the change)' * place.removed}"
 
 
-def template(round_: Round) -> str:
-    lines = "".join(f"\n{number}. " for number in round_.asked)
-    return fenced(f"/answer {round_.quiz.id}{lines}", "text")
+def template(posted: PostedQuiz) -> str:
+    lines = "".join(f"\n{number}. " for number in posted.asked)
+    return fenced(f"/answer {posted.quiz.id}{lines}", "text")

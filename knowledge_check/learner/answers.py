@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from knowledge_check.learner import mastery, progress
 from knowledge_check.learner.history import History
-from knowledge_check.learner.mastery import Standing
+from knowledge_check.learner.mastery import Mastery
 
 Source = Literal["check", "practice", "spot-check", "boss", "review"]
 Kind = Literal["explain", "what-happens", "connect"]
@@ -50,8 +50,8 @@ class Answer(NamedTuple):
 class Receipt(NamedTuple):
     id: int
     answer: Answer
-    before: Standing
-    after: Standing
+    before: Mastery
+    after: Mastery
 
 
 def record(history: History, answer: Answer, tree: str) -> Receipt:
@@ -60,7 +60,7 @@ def record(history: History, answer: Answer, tree: str) -> Receipt:
         row = (history.repository, *answer, answer.xp)
         history.write("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
         number = history.rows("SELECT last_insert_rowid()")[0][0]
-        before = mastery.standing(history, answer.module)
+        before = mastery.of(history, answer.module)
         after = before.moved(answer.step, answer.at, tree)
         mastery.save(history, after)
         totals = progress.load(history).plus(answer.xp, answered=1, correct=answer.result == "correct")
@@ -73,7 +73,7 @@ def withdraw(history: History, receipt: Receipt) -> None:
     number, answer, before, after = receipt
     with history.transaction():
         history.write("DELETE FROM answers WHERE id = ?", number)
-        current = mastery.standing(history, answer.module)
+        current = mastery.of(history, answer.module)
         if current != after:  # another terminal has moved it since
             before = current.moved(before.confidence - after.confidence, current.last_asked, current.tree)
         mastery.save(history, before)

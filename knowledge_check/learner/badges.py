@@ -18,7 +18,7 @@ BADGES = {
     "deep_diver": "reaching expert in a module",
     "boss_slayer": "a flawless boss fight",
     "centurion": "100 questions answered",
-    "perfectionist": "10 correct in a row in one sitting",
+    "perfectionist": "10 correct in a row in one session",
 }
 
 
@@ -36,9 +36,9 @@ def grant(history: History, badges: Iterable[str], now: float) -> list[str]:
 
 
 def award(history: History, now: float, in_a_row: int = 0) -> list[str]:
-    """Grant what the history now merits. `in_a_row` is this sitting's run of correct answers."""
+    """Grant what the history now merits. `in_a_row` is this session's run of correct answers."""
     totals, kinds = progress.load(history), answers.correct_by_kind(history)
-    levels = [standing.level for standing in mastery.standings(history).values()]
+    levels = [grasp.level for grasp in mastery.by_module(history).values()]
     merited = {
         "first_blood": totals.correct >= 1,
         "edge_lord": kinds["what-happens"] >= 5,

@@ -20,7 +20,7 @@ PROFICIENT = Level(60, "proficient", 7)
 EXPERT = Level(85, "expert", 14)
 
 
-class Standing(NamedTuple):
+class Mastery(NamedTuple):
     module: str
     confidence: int = 0  # hundredths
     last_asked: float = 0
@@ -39,7 +39,7 @@ class Standing(NamedTuple):
     def is_mastered(self, today: date) -> bool:
         return self.level == EXPERT and not self.is_due(today)
 
-    def moved(self, step: int, now: float, tree: str) -> Standing:
+    def moved(self, step: int, now: float, tree: str) -> Mastery:
         after = self._replace(confidence=max(0, min(100, self.confidence + step)), last_asked=now, tree=tree)
         return after._replace(next_review=date.fromtimestamp(now) + timedelta(after.level.review_days))
 
@@ -47,18 +47,18 @@ class Standing(NamedTuple):
 _SELECT = "SELECT module, confidence, last_asked, next_review, tree FROM modules WHERE repository = ?"
 
 
-def standings(history: History) -> dict[str, Standing]:
+def by_module(history: History) -> dict[str, Mastery]:
     """Of the modules that have been asked about."""
-    return {row[0]: _standing(*row) for row in history.rows(_SELECT, history.repository)}
+    return {row[0]: _from_row(*row) for row in history.rows(_SELECT, history.repository)}
 
 
-def standing(history: History, module: str) -> Standing:
+def of(history: History, module: str) -> Mastery:
     rows = history.rows(f"{_SELECT} AND module = ?", history.repository, module)
-    return _standing(*rows[0]) if rows else Standing(module)
+    return _from_row(*rows[0]) if rows else Mastery(module)
 
 
-def save(history: History, standing: Standing) -> None:
-    module, confidence, last_asked, next_review, tree = standing
+def save(history: History, grasp: Mastery) -> None:
+    module, confidence, last_asked, next_review, tree = grasp
     if next_review is None:
         history.write("DELETE FROM modules WHERE repository = ? AND module = ?", history.repository, module)
     else:
@@ -66,5 +66,5 @@ def save(history: History, standing: Standing) -> None:
         history.write("INSERT OR REPLACE INTO modules VALUES (?, ?, ?, ?, ?, ?)", *row)
 
 
-def _standing(module: str, confidence: int, last_asked: float, next_review: str, tree: str) -> Standing:
-    return Standing(module, confidence, last_asked, date.fromisoformat(next_review), tree)
+def _from_row(module: str, confidence: int, last_asked: float, next_review: str, tree: str) -> Mastery:
+    return Mastery(module, confidence, last_asked, date.fromisoformat(next_review), tree)

@@ -36,7 +36,7 @@ class UnreadableLog(UsageError):
     """The message is the cause, to follow the log's name."""
 
 
-class Entry(NamedTuple):
+class LogSummary(NamedTuple):
     """What a log says. Fields after `plan` are empty in a log that has only the basic ones."""
 
     date: datetime.date
@@ -66,7 +66,7 @@ class Entry(NamedTuple):
         return self.answered == "relay"
 
 
-def read_log(content: bytes | str, name: str = "") -> Entry:
+def read_log(content: bytes | str, name: str = "") -> LogSummary:
     """Raises UnreadableLog. The file's `name` supplies a date that is missing or ambiguous."""
     fields = _fields(decode(content if isinstance(content, bytes) else content.encode(errors="replace")))
     version = _text(fields, "version")
@@ -76,7 +76,7 @@ def read_log(content: bytes | str, name: str = "") -> Entry:
         date = read_date(_text(fields, "date"), name)
     except ValueError as error:
         raise UnreadableLog(str(error)) from None
-    return Entry(
+    return LogSummary(
         date=date,
         developer=_text(fields, "developer") or UNKNOWN,
         result=_result(_text(fields, "result")),

@@ -4,54 +4,54 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
+from knowledge_check.check.blocked import remember_blocked
+from knowledge_check.check.scope import Scope
 from knowledge_check.errors import Failure
-from knowledge_check.flows.blocked import remember_blocked
-from knowledge_check.flows.scope import Scope
-from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import checks
 from knowledge_check.terminal.managers import manager_hazard
 from knowledge_check.terminal.presence import Absence, find_person
 from knowledge_check.terminal.tty import Left, NobodyAnswered, Terminal
 from knowledge_check.text.escaping import plural
+from knowledge_check.workspace import Workspace
 
 Say = Callable[[str], None]
 
 
-def hold(workspace: Workspace, scope: Scope, action: str, env: Mapping[str, str], say: Say) -> bool:
+def may_go_on(workspace: Workspace, scope: Scope, action: str, env: Mapping[str, str], say: Say) -> bool:
     """Whether the action, "commit" or "push", may go on."""
     person = find_person(env, hook=True, wait=workspace.settings.wait)
     if isinstance(person, Terminal) and (hazard := manager_hazard(env, workspace.repository.common_dir)):
         person = Absence(hazard)
     if isinstance(person, Absence):
-        may_go_on = _unasked(workspace, scope, action, person, say, _prepare(workspace, scope))
+        goes_on = _unasked(workspace, scope, action, person, say, _prepare(workspace, scope))
     else:
-        may_go_on = _ask(workspace, scope, action, person, env, say)
-    if not may_go_on:
+        goes_on = _ask(workspace, scope, action, person, env, say)
+    if not goes_on:
         remember_blocked(workspace, scope.target)
-    return may_go_on
+    return goes_on
 
 
 def _ask(
     workspace: Workspace, scope: Scope, action: str, terminal: Terminal, env: Mapping[str, str], say: Say
 ) -> bool:
     # Imported here: a commit from an IDE or an agent should not pay for the screens.
-    from knowledge_check.flows.authoring import Authoring
-    from knowledge_check.flows.check import due_check
+    from knowledge_check.check.authoring import Authoring
+    from knowledge_check.check.check import due_check
 
     check = due_check(workspace, scope, "pr")
     authoring = Authoring(workspace, check)
     authoring.start_early()
 
-    from knowledge_check.flows.finish import nothing_new
+    from knowledge_check.check.finish import nothing_new
+    from knowledge_check.terminal.check import CheckScreen
     from knowledge_check.terminal.screen import Screen
-    from knowledge_check.terminal.sitting import Sitting
 
     lenient, screen = workspace.settings.mode != "strict", Screen.on(terminal, env)
     screen.load_colours(check.material.change.paths[:1])
     if env.get("PRE_COMMIT"):
         screen.show()  # pre-commit leaves the cursor after the hook's name
     try:
-        outcome = Sitting(screen, workspace, check, may_postpone=lenient).run(authoring)
+        outcome = CheckScreen(screen, workspace, check, may_postpone=lenient).run(authoring)
     except Left as leaving:
         screen.show()
         if lenient:
@@ -69,8 +69,8 @@ def _prepare(workspace: Workspace, scope: Scope) -> str:
     """Under the `prepare` setting, have the quiz written for later. Returns a sentence on that, or ""."""
     if not workspace.settings.prepare or not (model := workspace.model):
         return ""
-    from knowledge_check.flows import preparing
-    from knowledge_check.flows.check import due_check
+    from knowledge_check.check import preparing
+    from knowledge_check.check.check import due_check
 
     try:
         job = preparing.Job.of(workspace, model, due_check(workspace, scope, "pr"))

@@ -8,11 +8,11 @@ from typing import TypeVar
 from rich.table import Table
 from rich.text import Text
 
-from knowledge_check.logbook.report import wording
-from knowledge_check.logbook.report.checks import Gaps, Tally
-from knowledge_check.logbook.report.exposure import STATUSES, Module, share
-from knowledge_check.logbook.report.figures import Report
-from knowledge_check.logbook.report.wording import percentage
+from knowledge_check.report import wording
+from knowledge_check.report.checks import Gaps, Tally
+from knowledge_check.report.exposure import STATUSES, Module, share
+from knowledge_check.report.figures import Report
+from knowledge_check.report.wording import percentage
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import plural
 

@@ -156,8 +156,8 @@ def test_a_lookup_is_logged_and_opens_nothing(claude, sandbox):
 def test_a_bad_payload_allows_the_edit_and_leaves_a_trace(claude, sandbox, payload):
     done = sandbox.cli("gate", stdin=payload)
     assert (done.returncode, done.stdout, done.stderr) == (0, "", "")
-    ok, finding, fix = diagnose(sandbox.root, sandbox.env)[-1]
-    assert not ok and "failed on" in finding and str(claude.trace) in fix
+    ok, diagnosis, fix = diagnose(sandbox.root, sandbox.env)[-1]
+    assert not ok and "failed on" in diagnosis and str(claude.trace) in fix
 
 
 @pytest.mark.parametrize(

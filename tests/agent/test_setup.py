@@ -20,7 +20,7 @@ def settings(sandbox):
 
 
 def failures(sandbox):
-    return [finding for ok, finding, _ in diagnose(sandbox.root, sandbox.env) if not ok]
+    return [diagnosis for ok, diagnosis, _ in diagnose(sandbox.root, sandbox.env) if not ok]
 
 
 def test_the_plugin_is_what_install_writes():

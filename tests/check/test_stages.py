@@ -2,8 +2,8 @@
 
 import pytest
 
+from knowledge_check.check.standalone import Request, standalone_check
 from knowledge_check.cli.parts import workspace_for
-from knowledge_check.flows.standalone import Request, standalone_check
 from knowledge_check.learner.history import History
 from knowledge_check.settings.schema import Settings
 from tests.support.quizzes import SCHEMA

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.clients.support import AGENTS
+from tests.authors.model.clients.support import AGENTS
 
 
 @pytest.mark.parametrize("name", AGENTS)

@@ -8,7 +8,7 @@ from knowledge_check.errors import UsageError
 from knowledge_check.github.markers import read_marker
 from knowledge_check.github.options import Options
 from knowledge_check.github.sealing import Seal, unpack
-from tests.model import samples
+from tests.authors.model import samples
 from tests.support.claude_server import KEY, ClaudeServer, by_purpose
 from tests.support.github_scene import SECRET, rules, sheet
 

@@ -12,7 +12,7 @@ from knowledge_check.github.remotes import find_remote
 from knowledge_check.github.sealing import pack
 from knowledge_check.github.setup import WORKFLOW, workflow_text, write_workflow
 from knowledge_check.settings.schema import Settings
-from tests.model import samples
+from tests.authors.model import samples
 from tests.support.github_scene import rules
 from tests.support.github_server import BOT, NAME, TOKEN
 

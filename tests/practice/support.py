@@ -6,18 +6,18 @@ import re
 from datetime import datetime
 
 from knowledge_check.authors.port import Credit, Grades, Ruling
-from knowledge_check.flows.practice.risk import as_json, risk_map
-from knowledge_check.flows.practice.survey import survey
-from knowledge_check.flows.review import plan_review
-from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import mastery
 from knowledge_check.learner.history import History
+from knowledge_check.practice.review import plan_review
+from knowledge_check.practice.risk import as_json, risk_map
+from knowledge_check.practice.survey import survey
 from knowledge_check.quiz.question import Evidence, Question, QuestionSet, Tokens
 from knowledge_check.settings.schema import Settings
-from knowledge_check.terminal.practice.review import hold_review
-from knowledge_check.terminal.practice.sitting import PracticeSitting
+from knowledge_check.terminal.practice.practice import PracticeScreen
+from knowledge_check.terminal.practice.review import run_review
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.terminal.tty import Left
+from knowledge_check.workspace import Workspace
 
 DAY = 86400
 CONCEPTS = ("amber", "birch", "cedar", "delta")
@@ -141,16 +141,16 @@ class Learner:
 
     def knows(self, name, confidence, due_in=5):
         day = datetime.fromtimestamp(self.now + due_in * DAY).date()
-        mastery.save(self.history, mastery.Standing(name, confidence, 0, day))
+        mastery.save(self.history, mastery.Mastery(name, confidence, 0, day))
 
     def practise(self, mode, *lines, module=""):
         workspace = self.workspace
         found = survey(workspace.repository, workspace.settings)._replace(chosen=module)
-        return self._at_screen(lines, lambda screen: PracticeSitting(screen, workspace, found).run(mode))
+        return self._at_screen(lines, lambda screen: PracticeScreen(screen, workspace, found).run(mode))
 
     def review(self, count, *lines):
         workspace = self.workspace
-        return self._at_screen(lines, lambda s: hold_review(s, workspace, plan_review(workspace, count)))
+        return self._at_screen(lines, lambda s: run_review(s, workspace, plan_review(workspace, count)))
 
     def map(self):
         workspace = self.workspace
@@ -158,7 +158,7 @@ class Learner:
         return {**data, "modules": {item["module"]: item for item in data["modules"]}}
 
     def confidence(self, name):
-        return mastery.standing(self.history, name).confidence
+        return mastery.of(self.history, name).confidence
 
     def _at_screen(self, lines, act):
         keyboard = Keyboard(lines)

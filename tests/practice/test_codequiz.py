@@ -3,7 +3,7 @@ import json
 import pytest
 
 from knowledge_check.errors import UsageError
-from knowledge_check.flows.codequiz import import_codequiz
+from knowledge_check.practice.codequiz import import_codequiz
 from tests.practice.support import DAY, RIGHT, shop
 
 MASTERY = {

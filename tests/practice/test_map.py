@@ -43,7 +43,7 @@ def test_the_commit_of_that_time_stands_in_for_a_tree_that_is_gone(learner):
     for days, functions in ((-2, 2), (2, 9)):
         learner.sandbox.env["GIT_COMMITTER_DATE"] = f"@{learner.now + days * DAY:.0f} +0000"
         learner.sandbox.commit(shop("pay", functions=functions))
-    mastery.save(learner.history, mastery.Standing("shop/pay").moved(15, learner.now, "1" * 40))
+    mastery.save(learner.history, mastery.Mastery("shop/pay").moved(15, learner.now, "1" * 40))
     assert learner.map()["modules"]["shop/pay"]["changed"]
     learner.practise("quick", RIGHT)
     assert not learner.map()["modules"]["shop/pay"]["changed"]

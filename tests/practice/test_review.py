@@ -1,5 +1,5 @@
-from knowledge_check.flows.review import plan_review
 from knowledge_check.learner import memory
+from knowledge_check.practice.review import plan_review
 from tests.practice.support import DAY, HALF, RIGHT, WRONG, function, places
 
 TEAMMATE = ("--author", "Someone Else <else@example.invalid>")

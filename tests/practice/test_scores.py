@@ -3,7 +3,7 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from knowledge_check.change.modules import module_of
-from knowledge_check.flows.remember import remember_grades
+from knowledge_check.check.remember import remember_grades
 from knowledge_check.learner import answers, badges, mastery, memory, progress
 from knowledge_check.learner.answers import Answer
 from knowledge_check.learner.history import History
@@ -53,7 +53,7 @@ def test_a_module_is_the_nearest_meaningful_directory(path, module):
     ],
 )
 def test_what_an_answer_is_worth(history, source, kind, result, step, xp):
-    mastery.save(history, mastery.Standing("shop", 50, 0, NOON.date()))
+    mastery.save(history, mastery.Mastery("shop", 50, 0, NOON.date()))
     assert give(history, result, source=source, kind=kind).after.confidence == 50 + step
     assert progress.load(history).xp == xp
 
@@ -72,9 +72,9 @@ def test_what_an_answer_is_worth(history, source, kind, result, step, xp):
     ],
 )
 def test_levels_and_their_reviews(confidence, level, days):
-    standing = mastery.Standing("shop").moved(confidence, NOON.timestamp(), "")
-    assert (standing.level.name, standing.next_review) == (level, NOON.date() + timedelta(days))
-    assert standing.confidence == min(100, max(0, confidence))
+    grasp = mastery.Mastery("shop").moved(confidence, NOON.timestamp(), "")
+    assert (grasp.level.name, grasp.next_review) == (level, NOON.date() + timedelta(days))
+    assert grasp.confidence == min(100, max(0, confidence))
 
 
 def test_each_xp_level_starts_exactly_at_its_threshold():
@@ -103,7 +103,7 @@ def test_withdrawing_keeps_what_another_terminal_has_earned_since(history):
     miss = give(history, "incorrect")
     give(history)
     answers.withdraw(history, miss)
-    assert mastery.standing(history, "shop").confidence == 30
+    assert mastery.of(history, "shop").confidence == 30
     assert progress.load(history)[:4] == (20, 0, 2, 2)
 
 
@@ -144,6 +144,6 @@ def test_a_check_feeds_the_modules_of_its_graded_code_questions(learner):
         grade("tests/test_pay.py", 1),
     ]
     remember_grades(learner.workspace, grades)
-    standings = mastery.standings(learner.history)
-    assert {name: item.confidence for name, item in standings.items()} == {"shop/pay": 15, "shop/tax": 0}
+    masteries = mastery.by_module(learner.history)
+    assert {name: item.confidence for name, item in masteries.items()} == {"shop/pay": 15, "shop/tax": 0}
     assert [miss.concept for miss in memory.open_misses(learner.history)] == ["shop/tax/a.py"]

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from tests.report.conftest import Team
 from tests.report.team import LOGS, grade
 from tests.support.sandbox import Sandbox
+from tests.support.team import Team
 
 OUTPUTS = [(), ("--json",), ("--csv",), ("--html", "-")]
 

@@ -2,8 +2,8 @@ import datetime
 
 import pytest
 
-from knowledge_check.logbook.reading import Entry
-from knowledge_check.logbook.report.checks import over_time
+from knowledge_check.logbook.reading import LogSummary
+from knowledge_check.report.checks import over_time
 from tests.report.team import LOGS, foreign_log, grade
 
 
@@ -42,7 +42,7 @@ def test_totals_periods_and_gaps(team):
     ],
 )
 def test_periods_grow_with_the_span(first, unit, start, count):
-    entries = [Entry(datetime.date.fromisoformat(first), "Developer A", "pass")]
+    entries = [LogSummary(datetime.date.fromisoformat(first), "Developer A", "pass")]
     found, periods = over_time(entries, datetime.date(2026, 3, 4))
     assert (found, str(periods[0].start), len(periods)) == (unit, start, count)
 

@@ -10,9 +10,9 @@ import shutil
 
 import pytest
 
-from tests.report.conftest import Team
 from tests.report.team import LOGS, grade, simulate_team
 from tests.support.sandbox import Sandbox
+from tests.support.team import Team
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 FLAGS = (

@@ -10,7 +10,7 @@ from knowledge_check.authors.port import AuthorError, Credit, Grades, Ruling
 from knowledge_check.github.action import run_action
 from knowledge_check.github.markers import read_marker
 from knowledge_check.github.options import Options
-from knowledge_check.github.rounds import load_round
+from knowledge_check.github.posted_quiz import load_posted
 from knowledge_check.github.sealing import Seal
 from knowledge_check.quiz.question import LETTERS, Evidence, Question, QuestionSet, Tokens
 from tests.support.github_server import NAME, REPOSITORY_ID, TOKEN
@@ -25,10 +25,10 @@ def rules(*names):
     return "".join(f"def {name}(order):\n    return order.{name}_fee + 1\n\n\n" for name in names)
 
 
-def sheet(round_, right=True):
+def sheet(posted, right=True):
     """A reply. `right` is a flag, or the numbers of the questions to get right."""
-    lines = [f"/answer {round_.quiz.id}"]
-    for number, question in round_.asked.items():
+    lines = [f"/answer {posted.quiz.id}"]
+    for number, question in posted.asked.items():
         is_right = right is True or (right and number in right)
         wrong = LETTERS[question.answer == 0] if question.type == "choice" else "nonsense"
         key = LETTERS[question.answer] if question.type == "choice" else question.key or "It adds an index."
@@ -190,7 +190,7 @@ class Scene:
     @property
     def round(self):
         sealed = read_marker(self.posted("quiz")[-1]["body"]).sealed
-        return load_round(Seal(self.env, REPOSITORY_ID, 1).open(sealed))
+        return load_posted(Seal(self.env, REPOSITORY_ID, 1).open(sealed))
 
     @property
     def open_quizzes(self):

@@ -7,20 +7,20 @@ from collections import Counter
 
 from rich.text import Text
 
-from knowledge_check.flows.practice.writing import Writer
-from knowledge_check.flows.review import GRADES, QUESTIONS, Review, review_deck
-from knowledge_check.flows.workspace import Workspace
 from knowledge_check.learner import progress
-from knowledge_check.terminal.practice.host import Host
+from knowledge_check.practice.review import GRADES, QUESTIONS, Review, review_queue
+from knowledge_check.practice.writing import Writer
+from knowledge_check.terminal.practice.asking import Asker
 from knowledge_check.terminal.practice.scores import mark, show_gains, show_totals
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.terminal.tty import Left
 from knowledge_check.text.escaping import one_line, plural
+from knowledge_check.workspace import Workspace
 
 
-def hold_review(screen: Screen, workspace: Workspace, review: Review) -> None:
+def run_review(screen: Screen, workspace: Workspace, review: Review) -> None:
     writer = Writer(workspace, review.snapshot)
-    host, deck = Host(screen, workspace, writer), review_deck(workspace, review, writer)
+    asker, queue = Asker(screen, workspace, writer), review_queue(workspace, review, writer)
     commits = "last commit" if len(review.commits) == 1 else f"last {len(review.commits):,} commits"
     screen.heading("Cold review", f"your {commits}", plural(len(review.paths), "file"), style="bold cyan")
     screen.say(f"Up to {QUESTIONS} questions on your code as it stands today, from memory.")
@@ -28,8 +28,8 @@ def hold_review(screen: Screen, workspace: Workspace, review: Review) -> None:
     try:
         with contextlib.suppress(Left):
             for number in range(1, QUESTIONS + 1):
-                with host.writing():
-                    card = deck.draw()
+                with asker.writing():
+                    card = queue.draw()
                 if card is None:
                     screen.show()
                     screen.say(
@@ -39,18 +39,18 @@ def hold_review(screen: Screen, workspace: Workspace, review: Review) -> None:
                     )
                     break
                 if number < QUESTIONS:
-                    deck.prepare()
-                if turn := host.play(card, "review", f"Question {number}", "From memory"):
-                    host.follow_up(turn, is_last=number == QUESTIONS)
+                    queue.prepare()
+                if turn := asker.play(card, "review", f"Question {number}", "From memory"):
+                    asker.follow_up(turn, is_last=number == QUESTIONS)
     finally:
         writer.stop()
-    if host.round.turns:
-        _sum_up(screen, workspace, host)
+    if asker.session.turns:
+        _sum_up(screen, workspace, asker)
     screen.show()
 
 
-def _sum_up(screen: Screen, workspace: Workspace, host: Host) -> None:
-    turns, totals = host.round.turns, progress.load(workspace.history)
+def _sum_up(screen: Screen, workspace: Workspace, asker: Asker) -> None:
+    turns, totals = asker.session.turns, progress.load(workspace.history)
     counts = Counter(turn.result for turn in turns)
     screen.heading(
         "Summary", ", ".join(f"{counts[key]} {name}" for key, name in GRADES.items()), style="bold cyan"
@@ -65,6 +65,6 @@ def _sum_up(screen: Screen, workspace: Workspace, host: Host) -> None:
         subject = "That is now an open miss" if misses == 1 else f"Those {misses} are now open misses"
         screen.say(f"{subject}, for later checks and practice to come back to.", indent=2)
     screen.show()
-    show_gains(screen, host.round, totals)
+    show_gains(screen, asker.session, totals)
     show_totals(screen, totals, (), workspace.today)
-    host.show_author()
+    asker.show_author()

@@ -7,7 +7,7 @@ from datetime import date
 from rich.cells import cell_len
 from rich.text import Text
 
-from knowledge_check.flows.practice.risk import ModuleRisk, RiskMap
+from knowledge_check.practice.risk import ModuleRisk, RiskMap
 from knowledge_check.terminal.practice.scores import LEVEL_COLOURS, dotted, mark
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import one_line, plural
@@ -24,7 +24,7 @@ def show_risk_map(screen: Screen, risks: RiskMap, most_unasked: int | None = MOS
         return
     unasked = [module for module in risks.modules if not module.was_asked]
     shown = [module for module in risks.modules if module.was_asked] + unasked[:most_unasked]
-    longest = max(cell_len(one_line(module.standing.module)) for module in shown)
+    longest = max(cell_len(one_line(module.grasp.module)) for module in shown)
     width = max(0, min(longest, _WIDEST_NAME, screen.console.width - _GAUGE - 4))
     for module in shown:
         _show_module(screen, module, risks.today, width if width >= min(longest, 16) else 0)
@@ -34,12 +34,12 @@ def show_risk_map(screen: Screen, risks: RiskMap, most_unasked: int | None = MOS
     count = f" ({risks.proficient} of {plural(len(risks.counted), 'module')} at proficient or better)"
     screen.say(Text.assemble((f"Overall mastery {risks.mastery:.0%}", "bold"), (count, "dim")))
     for number, module in enumerate(risks.focus):
-        focus = Text.assemble(one_line(module.standing.module), (f" ({module.concern})", "dim"))
+        focus = Text.assemble(one_line(module.grasp.module), (f" ({module.concern})", "dim"))
         screen.say(focus, label=Text(" " * 10 if number else "Focus on  ", "bold"))
 
 
 def show_answers(screen: Screen, module: ModuleRisk, today: date) -> None:
-    name = one_line(module.standing.module)
+    name = one_line(module.grasp.module)
     screen.heading("Latest answers")
     _show_module(
         screen, module._replace(recent=[]), today, cell_len(name) if screen.console.width > 70 else 0
@@ -55,13 +55,13 @@ def show_answers(screen: Screen, module: ModuleRisk, today: date) -> None:
 
 def _show_module(screen: Screen, module: ModuleRisk, today: date, width: int) -> None:
     """A name longer than `width` gets a line of its own."""
-    standing = module.standing
-    name, colour = one_line(standing.module), LEVEL_COLOURS[standing.level] if module.was_asked else "dim"
+    grasp = module.grasp
+    name, colour = one_line(grasp.module), LEVEL_COLOURS[grasp.level] if module.was_asked else "dim"
     if cell_len(name) > width:
         screen.say(Text(name), indent=2)
         name = ""
-    bar = screen.bar(standing.confidence / 100, style=colour)
-    gauge = Text.assemble(bar, (f" {standing.confidence / 100:.2f} {standing.level.name:<10}", colour))
+    bar = screen.bar(grasp.confidence / 100, style=colour)
+    gauge = Text.assemble(bar, (f" {grasp.confidence / 100:.2f} {grasp.level.name:<10}", colour))
     label = Text(name + " " * (width + 2 - cell_len(name)))
     notes = dotted(screen, _notes(module, today))
     if 2 + label.cell_len + gauge.cell_len + 1 + notes.cell_len <= screen.console.width:
@@ -73,7 +73,7 @@ def _show_module(screen: Screen, module: ModuleRisk, today: date, width: int) ->
 
 
 def _notes(module: ModuleRisk, today: date) -> list[Text]:
-    review = module.standing.next_review
+    review = module.grasp.next_review
     if review is None:
         return [Text("never asked", "dim")]
     if not module.exists:

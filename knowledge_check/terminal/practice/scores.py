@@ -1,4 +1,4 @@
-"""XP, streaks and badges on screen: the welcome card, and what an answer or a sitting earned."""
+"""XP, streaks and badges on screen: the welcome card, and what an answer or a session earned."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from datetime import date
 
 from rich.text import Text
 
-from knowledge_check.flows.practice.round import Round, Turn
 from knowledge_check.learner import mastery
 from knowledge_check.learner.answers import Result
 from knowledge_check.learner.badges import BADGES
-from knowledge_check.learner.mastery import Standing
+from knowledge_check.learner.mastery import Mastery
 from knowledge_check.learner.progress import Progress
+from knowledge_check.practice.session import Session, Turn
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import one_line, plural
 
@@ -63,7 +63,7 @@ def show_badges(screen: Screen, badges: Iterable[str]) -> None:
         screen.say(text, indent=2)
 
 
-def movement(screen: Screen, before: Standing, after: Standing) -> Text:
+def movement(screen: Screen, before: Mastery, after: Mastery) -> Text:
     arrow = "→" if screen.unicode else "->"
     start = f"{before.confidence / 100:.2f} {arrow} " * (before.confidence != after.confidence)
     level = after.level.name if after.level == before.level else f"now {after.level.name}"
@@ -78,17 +78,17 @@ def show_earnings(screen: Screen, turn: Turn, already_paid: int = 0) -> None:
     show_badges(screen, turn.badges)
 
 
-def show_gains(screen: Screen, sitting: Round, totals: Progress) -> None:
-    """The rows that end every sitting."""
-    receipts = [turn.receipt for turn in sitting.turns if turn.receipt]
+def show_gains(screen: Screen, session: Session, totals: Progress) -> None:
+    """The rows that end every session."""
+    receipts = [turn.receipt for turn in session.turns if turn.receipt]
     first = {receipt.after.module: receipt.before for receipt in reversed(receipts)}
     for number, after in enumerate({receipt.after.module: receipt.after for receipt in receipts}.values()):
         row(screen, "" if number else "Modules", movement(screen, first[after.module], after))
-    level_up = totals.rank.number > sitting.opening.rank.number
+    level_up = totals.rank.number > session.opening.rank.number
     gains = [
-        Text(f"+{sitting.xp} XP", "bold magenta"),
+        Text(f"+{session.xp} XP", "bold magenta"),
         Text("Level up!", "bold green") if level_up else "",
-        *(Text(badge, "magenta") for badge in sitting.badges),
+        *(Text(badge, "magenta") for badge in session.badges),
     ]
-    if sitting.xp or sitting.badges:
+    if session.xp or session.badges:
         row(screen, "Earned", dotted(screen, gains))

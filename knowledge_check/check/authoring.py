@@ -1,0 +1,127 @@
+"""Write a local check's quiz without keeping the person waiting, or paying twice for the same lines."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from knowledge_check.authors.builtin.author import SECONDS, BuiltinAuthor
+from knowledge_check.check import preparing, written
+from knowledge_check.check.check import Check, failed_before
+from knowledge_check.check.compose import Composer
+from knowledge_check.isolation import Child
+from knowledge_check.learner import questions
+from knowledge_check.quiz.question import Question, QuestionSet
+from knowledge_check.quiz.quiz import Quiz
+from knowledge_check.workspace import Workspace
+
+
+class Authoring:
+    """`given` is a question set written elsewhere."""
+
+    def __init__(self, workspace: Workspace, check: Check, given: QuestionSet | None = None) -> None:
+        self._workspace, self._check, self._given = workspace, check, given
+        self._composer = Composer(
+            check.material, workspace.rng, questions.asked_identities(workspace.history)
+        )
+        model = workspace.model if given is None else None
+        self._job = preparing.Job.of(workspace, model, check) if model else None
+        self._writer: Child[QuestionSet] | None = None
+        self._head_start: Child[QuestionSet] | None = None
+        self._opener: Question | None = None
+
+    def start_early(self) -> None:
+        """Set the built-in author to work, if it will be needed, while the caller loads its screens."""
+        if self._given is None and not self.is_kept:
+            self._head_start = Child(BuiltinAuthor().write, self._composer.material, seconds=2 * SECONDS)
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether a model's finished questions for these lines are in the history."""
+        return self._kept() is not None
+
+    def begin(self) -> str | None:
+        """Set the model to work, and return a brief to show meanwhile. None if `quiz` needs no model."""
+        if not (job := self._job):
+            return None
+        is_under_way = preparing.join(self._workspace.history, job)
+        if self.is_kept:
+            return None
+        builtin, composer = self._builtin(), self._composer
+        if is_under_way:
+            self._writer = preparing.follow(job, composer.hear)
+            return builtin.brief
+        material = composer.material
+        if builtin.questions and builtin.questions[0].gradable:
+            self._opener = builtin.questions[0]
+            material = replace(material, asked=(*material.asked, self._opener.prompt))
+        self._writer = Child(
+            replace(job, material=material).write, seconds=job.seconds, listener=composer.hear
+        )
+        return builtin.brief
+
+    @property
+    def is_writing(self) -> bool:
+        return bool(self._writer and self._writer.is_running)
+
+    def next_question(self, *, wait: bool) -> Question | None:
+        """A question to ask while the model writes. `quiz` will start with these, as they are.
+
+        The first may be a built-in one. None if the model is done or, without `wait`, has none ready.
+        """
+        if opener := self._opener:
+            self._opener = None
+            return self._composer.open_with(opener)
+        assert self._writer
+        self._writer.catch_up()
+        while self._writer.is_running:
+            if (question := self._composer.next_question()) or not wait:
+                return question
+            self._writer.listen()
+        return None
+
+    def quiz(self) -> Quiz:
+        """A quiz with no questions means that there is nothing new to ask."""
+        quiz = self._compose()
+        # Lines that are only being revisited, or that nobody has failed, may see a question again.
+        if not quiz.questions and (self._check.repeat or not self._is_retry()):
+            fresh = Composer(self._check.material, self._workspace.rng)
+            again = fresh.from_file(self._given) if self._given else fresh.builtin()
+            return replace(again, notices=quiz.notices or again.notices, tokens=quiz.tokens)
+        return quiz
+
+    def stop(self) -> None:
+        """End whatever is still at work. A finished set has been kept already."""
+        for child in filter(None, (self._writer, self._head_start)):
+            child.stop()
+
+    def _builtin(self) -> Quiz:
+        early, self._head_start = self._head_start, None
+        return self._composer.builtin(early.result() if early else None)
+
+    def _is_retry(self) -> bool:
+        return self._workspace.settings.mode == "strict" and failed_before(self._workspace, self._check)
+
+    def _compose(self) -> Quiz:
+        if self._given is not None:
+            return self._composer.from_file(self._given)
+        if not (job := self._job):
+            return self._builtin()
+        quiz = self._composer.by_model(job.model.name, lambda: self._written_for(job))
+        if quiz.author != job.model.name:
+            questions.discard(self._workspace.history, job.key)
+        return quiz
+
+    def _written_for(self, job: preparing.Job) -> QuestionSet:
+        history, listener = self._workspace.history, self._composer.hear
+        if self._writer:
+            return self._writer.result()
+        if preparing.join(history, job):
+            return preparing.follow(job, listener).result()
+        if not (finished := self._kept()):
+            finished = job.model.write(self._composer.material, listener)
+            written.keep(history, job.key, finished, job.now)
+        return finished
+
+    def _kept(self) -> QuestionSet | None:
+        job = self._job
+        return written.kept(self._workspace.history, job.key, job.model.name) if job else None

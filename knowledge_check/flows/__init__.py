@@ -1,1 +1,0 @@
-"""The use cases. They neither print nor prompt."""

@@ -1,9 +1,0 @@
-"""One line of `doctor`."""
-
-from typing import NamedTuple
-
-
-class Finding(NamedTuple):
-    ok: bool
-    text: str
-    fix: str = ""

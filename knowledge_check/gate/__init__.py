@@ -1,0 +1,1 @@
+"""The edit gate: rounds of questions before and after an agent's edits."""

@@ -1,0 +1,106 @@
+"""A round as it is stored: what it asks about, its stock of questions, and the answers so far."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from knowledge_check.quiz.question import Excerpt, Question
+from knowledge_check.quiz.question_format import read_question, write_question
+from knowledge_check.quiz.scoring import Dispute, Grade
+
+Route = Literal["terminal", "picker", "relay"]
+
+
+class Slot(NamedTuple):
+    """One thing that the round asks about, in as many wordings as it takes."""
+
+    concept: str
+    level: str
+    rung: int = 0  # 0: not on the ladder
+    boss: bool = False
+
+
+class Wording(NamedTuple):
+    question: Question
+    slot: int | None  # None: a spare, for any slot that has no wording of its own
+    previews: tuple[Excerpt, ...] = ()  # one per option, or none
+
+
+class Answer(NamedTuple):
+    slot: int
+    wording: int
+    grade: Grade
+    route: Route
+
+
+class Objection(NamedTuple):
+    number: int  # of the question, counting every one that was shown, from 1
+    reason: str
+
+
+@dataclass(frozen=True)
+class Round:
+    id: str
+    closing: bool  # after the edits, not before them
+    level: str
+    work: str  # names a ladder; empty where there is none
+    author: str
+    brief: str
+    slots: tuple[Slot, ...]
+    wordings: tuple[Wording, ...]
+    attempts: tuple[Answer, ...] = ()
+    objection: Objection | None = None  # nothing is graded until it is ruled on
+    notices: tuple[str, ...] = ()
+    exhausted: bool = False  # its author has run out of questions, so follow-ups are done without
+
+    @property
+    def route(self) -> Route:
+        """The least certain way by which any answer came."""
+        routes = {attempt.route for attempt in self.attempts if attempt.grade.answer}
+        return "relay" if "relay" in routes else "picker" if "picker" in routes else "terminal"
+
+    def regraded(self, number: int, grade: Grade) -> Round:
+        attempts = list(self.attempts)
+        attempts[number - 1] = attempts[number - 1]._replace(grade=grade)
+        return replace(self, attempts=tuple(attempts), objection=None)
+
+
+def dump_round(round_: Round) -> dict[str, Any]:
+    """With its keys: for storage only."""
+    return vars(round_) | {
+        "wordings": [
+            [write_question(question), slot, list(map(vars, previews))]
+            for question, slot, previews in round_.wordings
+        ],
+        "attempts": [
+            attempt._asdict() | {"grade": _dump_grade(attempt.grade)} for attempt in round_.attempts
+        ],
+    }
+
+
+def load_round(data: dict[str, Any]) -> Round:
+    parts: dict[str, Any] = {
+        "slots": tuple(Slot(*slot) for slot in data["slots"]),
+        "wordings": tuple(
+            Wording(read_question(question), slot, tuple(Excerpt(**preview) for preview in previews))
+            for question, slot, previews in data["wordings"]
+        ),
+        "attempts": tuple(
+            Answer(**item | {"grade": _load_grade(*item["grade"])}) for item in data["attempts"]
+        ),
+        "objection": Objection(*data["objection"]) if data["objection"] else None,
+        "notices": tuple(data["notices"]),
+    }
+    return Round(**data | parts)
+
+
+def _dump_grade(grade: Grade) -> list[Any]:
+    dispute = vars(grade.dispute) if grade.dispute else None
+    return [write_question(grade.question), grade.answer, grade.points, grade.covered, dispute]
+
+
+def _load_grade(question: Any, answer: str, points: float | None, covered: list[str], dispute: Any) -> Grade:
+    return Grade(
+        read_question(question), answer, points, tuple(covered), Dispute(**dispute) if dispute else None
+    )

@@ -1,0 +1,89 @@
+"""Act on every comment that has had no response yet, oldest first."""
+
+from __future__ import annotations
+
+from knowledge_check.github import answering, appeals
+from knowledge_check.github.client import Comment
+from knowledge_check.github.commands import Command, read_command
+from knowledge_check.github.markers import digest, key_of, read_marker
+from knowledge_check.github.notes import Declined, Notes
+from knowledge_check.github.run import Run
+from knowledge_check.github.wording import prose
+from knowledge_check.text.escaping import code_span
+
+MOST_OUTSIDERS = 3  # who are told why their comment does not count; anyone at all can comment
+
+_USAGE = (
+    "The commands are `/answer ID`, `/knowledge-check dispute N WHY`, `/knowledge-check waive REASON`, "
+    "and `/knowledge-check` alone to check again. Start a line with one, without backticks."
+)
+_RETRY = (
+    "No attempt was used. Comment `/knowledge-check` to have the same reply graded; if the model stays away, "
+    "another writer can `/knowledge-check waive REASON`."
+)
+
+
+def respond_to_comments(run: Run) -> bool:
+    """Returns whether a reply is left waiting for the grader."""
+    _restore_results(run)
+    notes, grader_down = Notes(run.ledger), False
+    graded = {record.reply for record in run.ledger.records if record.event in ("graded", "disputed")}
+    for comment in list(run.ledger.comments):
+        if comment.user.is_bot or read_marker(comment.body) or notes.has_said(key_of(comment)):
+            continue
+        if comment.id in graded and not comment.edited:
+            continue
+        command = read_command(comment.body)
+        try:
+            if not command:
+                answering.notice_bare_answers(run, comment)
+            elif command.verb != "recheck" and not _is_entitled(run, comment, command):
+                _turn_away(run, notes, comment, command)
+            elif command.verb != "answer" or not grader_down:
+                _obey(run, comment, command)
+        except Declined as reason:
+            notes.respond(comment, str(reason))
+        except answering.GraderDown as cause:
+            grader_down = True
+            notes.respond(comment, f"{prose(str(cause))} {_RETRY}", f"outage.{comment.id}")
+    notes.post()
+    return grader_down
+
+
+def _obey(run: Run, comment: Comment, command: Command) -> None:
+    match command.verb:
+        case "answer":
+            answering.answer(run, comment, command)
+        case "dispute":
+            appeals.dispute(run, comment, command.text)
+        case "waive":
+            appeals.waive(run, comment, command.text)
+        case "unknown":
+            raise Declined(_USAGE)
+
+
+def _is_entitled(run: Run, comment: Comment, command: Command) -> bool:
+    if run.roles.may_answer(comment.user):
+        return True
+    return command.verb in ("waive", "unknown") and run.roles.may_write(comment.user)
+
+
+def _turn_away(run: Run, notes: Notes, comment: Comment, command: Command) -> None:
+    who = "an assignee or a writer" if run.roles.by_agent else code_span(run.pull.author.login)
+    text = (
+        "Only a writer can waive." if command.verb == "waive" else f"Only {who} can answer or dispute here."
+    )
+    if notes.count("outsider.") < MOST_OUTSIDERS:
+        notes.respond(comment, f"{text} Nothing has changed.", f"outsider.{digest(comment.user.login)[:8]}")
+
+
+def _restore_results(run: Run) -> None:
+    notes = Notes(run.ledger)
+    for verdict in run.ledger.verdicts():
+        record, key = verdict.record, f"lost.{verdict.record.entry}"
+        is_lost = verdict.entry and not verdict.has_result and record.event != "waived"
+        if is_lost and not notes.has_said(key) and not answering.restore(run, verdict):
+            notes.add(
+                key, f"The result of quiz `{record.quiz}` is gone, but its verdict stands: {record.result}."
+            )
+    notes.post()

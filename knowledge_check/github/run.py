@@ -1,0 +1,89 @@
+"""One run's view of one pull request: its diff, its people, its ledger and its model."""
+
+from __future__ import annotations
+
+import datetime
+import random
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast
+
+from knowledge_check.authors.port import Material, Model
+from knowledge_check.change import incoming
+from knowledge_check.change.change import Change
+from knowledge_check.check.material import gather
+from knowledge_check.github.client import Pull
+from knowledge_check.github.clone import Clone
+from knowledge_check.github.ledger import Ledger, Verdict
+from knowledge_check.github.options import Options
+from knowledge_check.github.posted_quiz import PostedQuiz
+from knowledge_check.github.roles import Roles
+from knowledge_check.github.sealing import Seal
+from knowledge_check.quiz.scoring import Result, settles
+from knowledge_check.settings.schema import Settings
+
+
+@dataclass(frozen=True)
+class Run:
+    pull: Pull
+    settings: Settings
+    options: Options
+    clone: Clone
+    whole: Change
+    roles: Roles
+    ledger: Ledger
+    seal: Seal
+    model: Model | None
+    rng: random.Random
+    today: datetime.date
+
+    @property
+    def is_strict(self) -> bool:
+        return self.settings.mode == "strict"
+
+    @property
+    def why_no_model(self) -> str:
+        """Where one is set up and may not be used."""
+        if self.model and not self.seal.is_secret:
+            return f"{self.model.name} was not used: sealing its answers needs the Action's `secret` input."
+        if self.model and self.ledger.calls >= self.options.max_model_calls:
+            cap = f"its cap of {self.options.max_model_calls} on model calls (`max-model-calls`)"
+            return f"{self.model.name} was not used: this pull request has reached {cap}."
+        return ""
+
+    def spend_call(self) -> Model | None:
+        """The model, for one call. The next record carries the count."""
+        if not self.model or self.why_no_model:
+            return None
+        self.ledger.calls += 1
+        return self.model
+
+    @cached_property
+    def due(self) -> Change:
+        """The diff, less what only reverts commits of the base branch."""
+        repository, before, left = self.clone.repository, self.whole.before.tree, self.whole
+        for span in incoming.reverts(
+            repository, before, incoming.own_commits(repository, before, self.pull.head)
+        ):
+            left = left.without(self.clone.change(*span, self.settings).marks, incoming.REVERT)
+        return left
+
+    def is_unchanged_since(self, posted: PostedQuiz) -> bool:
+        return self._has_commits_of(posted) or self.whole.has_digest(posted.fingerprint)
+
+    def _has_commits_of(self, posted: PostedQuiz) -> bool:
+        return (posted.before, posted.head) == (self.whole.before.tree, self.whole.after.tree)
+
+    def change_of(self, posted: PostedQuiz) -> Change | None:
+        """The whole diff as it was for that round, if it can still be had."""
+        if self._has_commits_of(posted):
+            return self.whole
+        return self.clone.earlier_change(posted.before, posted.head, self.settings)
+
+    def material_of(self, posted: PostedQuiz) -> Material:
+        return gather(self.change_of(posted) or self.whole, posted.work, self.settings)
+
+    def settles(self, verdict: Verdict) -> bool:
+        if not verdict.entry or (self.is_strict and verdict.entry.posted.lenient):
+            return False
+        return settles(cast(Result, verdict.record.result), self.settings, failed_before=verdict.failures > 0)

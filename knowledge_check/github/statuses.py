@@ -1,0 +1,97 @@
+"""What the commit status says."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from knowledge_check.github.client import State
+from knowledge_check.github.posted_quiz import MOST_FAILURES, PostedQuiz
+from knowledge_check.settings.schema import Settings
+from knowledge_check.text.escaping import plural
+
+_WAIVE = "A writer can `/knowledge-check waive REASON`."
+_IMPASSES = {
+    "failures": f"{MOST_FAILURES} attempts failed.",
+    "exhausted": "No new questions are left.",
+    "ungradable": "Nothing here can be graded.",
+}
+
+
+class StatusLine(NamedTuple):
+    strict_state: State
+    text: str
+    result: str  # a log's result, or pending, skipped or error
+    score: int | None = None
+    url: str = ""
+
+    def state(self, mode: str) -> State:
+        return self.strict_state if mode == "strict" else "success"
+
+
+DRAFT = StatusLine("pending", "Not asked yet: the quiz comes when the draft is ready for review.", "pending")
+GRADER_DOWN = StatusLine(
+    "error",
+    "The model could not grade the answers. No attempt was used: comment `/knowledge-check` to retry.",
+    "error",
+)
+AUTHOR_DOWN = StatusLine(
+    "error", "The model could not write a quiz. Comment `/knowledge-check` to retry.", "error"
+)
+
+
+def skipped(reason: str) -> StatusLine:
+    return StatusLine("success", f"Not quizzed: {reason}.", "skipped")
+
+
+def outage(cause: str) -> StatusLine:
+    return StatusLine("error", f"Not checked: {cause}", "error")
+
+
+def waiting(posted: PostedQuiz, settings: Settings, failures: int) -> StatusLine:
+    """For a round that is open."""
+    if posted.impasse:
+        # With nothing to grade, it is the setting that blocks, unless an attempt was failed before.
+        by_setting = posted.impasse == "ungradable" and not failures
+        why = (
+            "Nothing here can be graded, and `ungraded` is `block`."
+            if by_setting
+            else _IMPASSES[posted.impasse]
+        )
+        return StatusLine("failure", f"{why} {_WAIVE}", "gaps-detected" if failures else "ungraded")
+    count = f"{plural(len(posted.asked), 'question')}{_label(posted)}"
+    if settings.mode != "strict":
+        return StatusLine("pending", f"Not answered yet: {count}. This does not block the merge.", "pending")
+    if posted.sheet:
+        return StatusLine(
+            "failure", f"Gaps detected. Waiting for the answer to {count}, after a dispute.", "pending"
+        )
+    if failures:
+        attempt = f"attempt {failures + 1} of {MOST_FAILURES}"
+        return StatusLine("failure", f"Gaps detected. Waiting for {attempt}: {count}.", "gaps-detected")
+    if not posted.is_gradable:
+        needs = "an explanation" if settings.ungraded == "allow" else "a writer's waiver"
+        text = f"Nothing here can be graded, and `ungraded` is `{settings.ungraded}`: waiting for {needs}."
+        return StatusLine("pending", text, "pending")
+    return StatusLine("pending", f"Waiting for answers to {count}.", "pending")
+
+
+def ended(posted: PostedQuiz, result: str, settings: Settings, *, settled: bool) -> StatusLine:
+    """`result` is the recorded one. The round has the details, unless its result comment is gone."""
+    known = posted.result == result
+    score = posted.sheet.score if known and posted.sheet and not posted.waiver else None
+    scored = f"{'' if score is None else f' with {score}%'}{_label(posted)}"
+    if result == "override":
+        text = f"Waived{f' by {posted.developer}' if known else ''}, without a pass."
+    elif result == "pass":
+        text = f"Passed{scored}."
+    elif result == "gaps-detected":
+        text = f"Gaps detected{scored}.{' This does not block the merge.' * settled}"
+    elif settings.mode == "strict":
+        text = f"Not a pass: nothing could be graded, and `ungraded` is `{settings.ungraded}`."
+    else:
+        text = "Not a pass: nothing could be graded. This does not block the merge."
+    return StatusLine("success" if settled else "failure", text, result, score)
+
+
+def _label(posted: PostedQuiz) -> str:
+    return " (self-check)" if posted.is_self_check else ""

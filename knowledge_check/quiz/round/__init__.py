@@ -1,1 +1,0 @@
-"""The edit gate's rounds: their rules, their progress and their cards."""

@@ -1,0 +1,62 @@
+"""The report as one HTML page. It loads nothing and runs nothing: the charts are HTML, CSS and SVG."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import jinja2
+
+from knowledge_check.report import wording
+from knowledge_check.report.checks import Period
+from knowledge_check.report.exposure import STATUSES, share
+from knowledge_check.report.figures import Report
+from knowledge_check.text.escaping import plural
+
+
+class Point(NamedTuple):
+    """In percent of the plot, from its top left."""
+
+    x: float
+    y: float
+    period: Period
+
+
+def to_html(report: Report) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"n": "{:,}".format, "pct": wording.percentage, "day": wording.day, "of": _of}
+    environment.globals |= {"report": report, "wording": wording, "plural": plural}
+    return environment.get_template("page.html").render(
+        findings=list(wording.findings(report)),
+        coverage={status: share(report.files, status) for status in STATUSES},
+        axis_top=_axis_top(max((period.tally.checks for period in report.periods), default=0)),
+        pass_rates=_pass_rates(report.periods),
+    )
+
+
+def _of(part: float, whole: float) -> str:
+    """A CSS length."""
+    return f"{100 * part / whole:.2f}%" if whole else "0%"
+
+
+def _axis_top(most: int) -> int:
+    """A round number whose half is whole too."""
+    half = max(1, math.ceil(most / 2))
+    magnitude: int = 10 ** int(math.log10(half))
+    steps = (magnitude * tenths // 10 for tenths in (10, 15, 20, 25, 30, 40, 50, 60, 80, 100))
+    return 2 * next(step for step in steps if step >= half)
+
+
+def _pass_rates(periods: Sequence[Period]) -> list[Point]:
+    return [
+        Point(round(100 * (index + 0.5) / len(periods), 2), round(100 - period.tally.pass_rate, 2), period)
+        for index, period in enumerate(periods)
+        if period.tally.pass_rate is not None
+    ]

@@ -1,0 +1,55 @@
+"""What `doctor` looks at. Nothing here writes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+
+from knowledge_check.change.branches import Branches
+from knowledge_check.change.git import Repository
+from knowledge_check.errors import UsageError
+from knowledge_check.learner.history import examine
+from knowledge_check.settings.locations import REPOSITORY_FILE
+from knowledge_check.settings.sources import choices, load_settings
+from knowledge_check.setup.author import examine_author
+from knowledge_check.setup.diagnosis import Diagnosis
+from knowledge_check.setup.hook_doctor import examine_hooks, is_in_manifest
+from knowledge_check.setup.scripts import STAGES
+
+
+def examine_repository(repository: Repository, env: Mapping[str, str]) -> Iterator[Diagnosis]:
+    root = repository.worktree
+    managed = any(is_in_manifest(root, stage) for stage in STAGES)
+    yield from examine_hooks(repository, env)
+    try:
+        settings = load_settings(root, env, default_mode="on" if managed else "off")
+        chosen = choices(root, env)
+        Branches(repository, settings.base).fork_point(repository.branch, repository.resolve("HEAD"))
+    except UsageError as error:
+        yield Diagnosis(False, "The settings cannot be used.", str(error))
+        return
+    for key, (value, origin) in chosen.items():
+        # A command line or an address may hold a token.
+        shown = (
+            "set"
+            if key in ("command", "base_url")
+            else ", ".join(value)
+            if isinstance(value, tuple)
+            else value
+        )
+        yield Diagnosis(True, f"{key}: {shown} (from {origin})")
+    if settings.mode == "off":
+        yield Diagnosis(
+            False, "The mode is off, so the hooks are silent.", f"Put `mode: on` in {REPOSITORY_FILE}."
+        )
+    yield from examine_author(settings, env)
+    if repository.run(
+        "check-ignore", f"{settings.log_dir}/log.md", env={"GIT_LITERAL_PATHSPECS": "0"}, accept=(0, 1, 128)
+    ):
+        yield Diagnosis(True, f"{settings.log_dir} is ignored by git, so logs stay on this machine.")
+
+
+def examine_history(path: str) -> Diagnosis:
+    if problem := examine(path):
+        return Diagnosis(False, f"The history file {path} {problem[0]}.", problem[1])
+    return Diagnosis(True, f"History: {path}" + ("" if os.path.exists(path) else " (not created yet)"))

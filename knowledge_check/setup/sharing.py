@@ -1,0 +1,52 @@
+"""Which other repositories rely on the same hooks folder."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from knowledge_check.change.git import Repository
+from knowledge_check.settings import locations
+from knowledge_check.setup import scripts
+from knowledge_check.setup.hook_folder import HookFolder, open_another
+
+
+def note_installed(repository: Repository) -> None:
+    repository.opt_out.unlink(missing_ok=True)
+    _save(repository, {**_installed(repository), str(repository.common_dir): str(repository.worktree)})
+
+
+def note_uninstalled(repository: Repository) -> None:
+    installed = _installed(repository)
+    if installed.pop(str(repository.common_dir), None):
+        _save(repository, installed)
+
+
+def others_using(folder: HookFolder) -> list[Path]:
+    """Those that ran `install`, and whose hooks are still in this folder."""
+    repository = folder.repository
+    others = (open_another(repository, Path(root)) for root in _installed(repository).values())
+    return [
+        other.root
+        for other in others
+        if other and other.root and other.common_dir != repository.common_dir
+        if HookFolder(other).path.resolve() == folder.path.resolve()
+    ]
+
+
+def _file(repository: Repository) -> Path:
+    return Path(locations.data_dir(repository.env), "installed.json")
+
+
+def _installed(repository: Repository) -> dict[str, str]:
+    """A working tree for each git directory."""
+    try:
+        stored = json.loads(scripts.read(_file(repository)))["repositories"]
+        return {git_dir: root for git_dir, root in stored.items() if Path(root).is_dir()}
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return {}
+
+
+def _save(repository: Repository, installed: dict[str, str]) -> None:
+    text = json.dumps({"version": 1, "repositories": installed}, indent=2)
+    scripts.write(_file(repository), text.encode(), 0o600)

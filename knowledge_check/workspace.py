@@ -1,0 +1,51 @@
+"""What every local feature works with."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from knowledge_check.change.git import Repository
+from knowledge_check.learner.history import History
+from knowledge_check.settings.schema import Settings
+
+if TYPE_CHECKING:
+    import datetime
+    import random
+
+    from knowledge_check.authors.port import Model
+
+
+class Workspace:
+    """The model and the randomness are made on first use, because an idle hook needs neither."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        settings: Settings,
+        history: History,
+        clock: Callable[[], float],
+        make_rng: Callable[[], random.Random],
+        make_model: Callable[[], Model | None],
+    ) -> None:
+        self.repository = repository
+        self.settings = settings
+        self.history = history
+        self.clock = clock
+        self._make_rng = make_rng
+        self._make_model = make_model
+
+    @cached_property
+    def rng(self) -> random.Random:
+        return self._make_rng()
+
+    @cached_property
+    def model(self) -> Model | None:
+        return self._make_model()
+
+    @property
+    def today(self) -> datetime.date:
+        import datetime
+
+        return datetime.date.fromtimestamp(self.clock())
