@@ -36,7 +36,7 @@ def passes_on_refusal(script: bytes, stage: str, *, errexit: bool = False) -> bo
     text = _bare_commands(script)
     for call in re.finditer(rb"(?:%b)([^\n;]*)" % call_pattern(stage), text):
         before, after = text[: call.start()], text[call.end() :]
-        for switch in re.findall(rb"\bset\b[^\n;]*? ([-+])(?:[a-z]*e|o errexit)", before):
+        for switch in re.findall(rb"\bset\b[^\n;]{0,200}? ([-+])(?:[a-z]*e|o errexit)", before):
             errexit = switch == b"-"
         if _is_reached(before) and _failure_counts(before, call[1], after, errexit):
             return True
@@ -80,5 +80,5 @@ def _failure_counts(before: bytes, tail: bytes, after: bytes, errexit: bool) -> 
     if errexit and b"&&" not in tail:
         return True
     # Otherwise the next command has to use the status, or there has to be none.
-    after = re.sub(rb"(?s)\A[\s;]*(?:(?:else|elif)\b.*?\bfi\b|;;.*?\besac\b)", b"", after)
+    after = re.sub(rb"(?s)\A(?:[\s;]*+(?:else|elif)\b.*?\bfi\b|(?>[\s;]*?;;).*?\besac\b)", b"", after)
     return bool(re.match(rb"(?:[\s;})]|fi\b|esac\b)*+(?:\Z|exit *(?:[\n;]|\Z)|(?!echo)[^\n;]*\$\?)", after))
