@@ -30,7 +30,6 @@ class Surroundings(NamedTuple):
     callers: tuple[Located, ...]
     tests: tuple[Located, ...]
     namesakes: int  # other functions of this name, among the files that were read
-    in_test_file: bool  # the name occurs in one, if only in an import
     complete: bool  # every file that holds the name was read
 
 
@@ -109,8 +108,7 @@ def _gather(
                 tests.append(located)
             elif name in function.calls:
                 callers.append(located)
-    in_test_file = any(is_test(path) and name in by_name for path, by_name in holders.items())
-    return Surroundings(changed, tuple(callers), tuple(tests), namesakes, in_test_file, complete)
+    return Surroundings(changed, tuple(callers), tuple(tests), namesakes, complete)
 
 
 def _language(path: str) -> str:

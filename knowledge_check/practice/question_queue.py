@@ -137,10 +137,8 @@ class QuestionQueue:
         apart = (c for c in self._untried if c.path == component.path and self._order(c) not in self._stock)
         group = [component, *itertools.islice(apart, GROUP - 1)]
         written = self.writer.built_in(group)
-        # "Which of these has no test?" would be answered by the code shown with it.
-        fit = [question for question in written.questions if question.topic != "testing"]
         for item in group:
-            own = [question for question in fit if question.evidence[0].line in item.lines]
+            own = [question for question in written.questions if question.evidence[0].line in item.lines]
             self._stock[self._order(item)] = _cards(item, own, written.material)
 
     def _unused(self, order: Order) -> list[Card]:

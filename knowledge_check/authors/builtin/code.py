@@ -9,11 +9,10 @@ from collections.abc import Iterator
 
 from knowledge_check.authors.builtin.failures import guarded_calls
 from knowledge_check.authors.builtin.families.boundary import boundary_questions
+from knowledge_check.authors.builtin.families.callers import caller_questions
 from knowledge_check.authors.builtin.families.defaults import default_questions
 from knowledge_check.authors.builtin.families.effects import effect_questions
 from knowledge_check.authors.builtin.families.outcome import outcome_questions
-from knowledge_check.authors.builtin.families.reach import reach_questions
-from knowledge_check.authors.builtin.families.retuning import retuning_questions
 from knowledge_check.authors.builtin.families.scope import scope_questions
 from knowledge_check.authors.builtin.families.shift import shift_questions
 from knowledge_check.authors.builtin.outcomes import Outcomes
@@ -46,9 +45,8 @@ def code_questions(material: Material) -> list[Question]:
             candidates += function_questions(unit, budget, rng, LEAST_WORTH)
         candidates += scope_questions(unit, added, rng)
         left -= allowed - max(budget.runs, 0)
-    candidates += retuning_questions(material.change, added)
     if material.stage == "existing" or len(ranked(candidates, material, variants=False)) <= material.closed:
-        candidates += reach_questions(material, units, rng)  # these search the repository, which is slow
+        candidates += caller_questions(material, units, rng)  # these search the repository, which is slow
     return ranked(candidates, material)
 
 

@@ -167,18 +167,6 @@ def test_a_switch_of_a_thousand_arms_does_not_cost_the_other_questions(sandbox):
     assert asked(change)[0].family == "shift"
 
 
-def test_an_untested_public_function(sandbox):
-    names = ["load_price", "load_stock", "load_label", "load_weight"]
-    body = "(item):\n    row = find(item)\n    note(row)\n    note(item)\n    return row\n"
-    tests = "".join(f"def test_{number}():\n    {name}(1)\n" for number, name in enumerate(names[1:]))
-    change = sandbox.change(
-        {}, {"shop.py": "".join(f"def {name}{body}" for name in names), "tests/test_a.py": tests}
-    )
-    assert keys(asked(change)) == {
-        "Which of these changed functions is not named by any test?": "`load_price`"
-    }
-
-
 def test_a_check_that_only_moved_down_is_no_shift(sandbox):
     old = (
         "def admit(user):\n    if is_invited(user.name):\n        return\n    kind = lookup(user)\n"

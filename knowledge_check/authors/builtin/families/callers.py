@@ -1,4 +1,4 @@
-"""How far a change reaches: who calls what changed, what no test names, and what else was touched."""
+"""A function can fail in a new way: which unedited function calls it, and has to cope?"""
 
 from __future__ import annotations
 
@@ -30,30 +30,20 @@ _COMMON = (
 )
 
 
-def reach_questions(material: Material, units: Sequence[Unit], rng: random.Random) -> Iterator[Candidate]:
+def caller_questions(material: Material, units: Sequence[Unit], rng: random.Random) -> Iterator[Candidate]:
     existing = material.stage == "existing"
     named = [
         unit for unit in units if not unit.is_callback and not unit.is_nested and _is_distinctive(unit.name)
     ]
     felt = [unit for unit in named if existing or _new_outcome(unit)][:MOST_NAMES]
-    public = [unit for unit in named if _is_public(unit)][:MOST_NAMES]
-    sought = felt + [unit for unit in public if unit not in felt and len(public) > 2]
-    found = (
-        around(material.change.after, [_located(unit) for unit in sought], SEARCH_SECONDS) if sought else []
-    )
+    found = around(material.change.after, [_located(unit) for unit in felt], SEARCH_SECONDS) if felt else []
     sure = [
-        (unit, near) for unit, near in zip(sought, found, strict=True) if near.complete and not near.namesakes
+        (unit, near)
+        for unit, near in zip(felt, found, strict=True)
+        if near.complete and near.callers and not near.namesakes
     ]
-    for unit, near in [pair for pair in sure if pair[0] in felt and pair[1].callers][:6]:
+    for unit, near in sure[:6]:
         yield from _callers(material, unit, near, rng)
-    yield from _testing([pair for pair in sure if pair[0] in public], existing, rng)
-
-
-def _is_public(unit: Unit) -> bool:
-    heading = _heading(unit).quote
-    if unit.path.endswith((".py", ".rb", ".go")):
-        return unit.name[0].isupper() if unit.path.endswith(".go") else unit.name[0] != "_"
-    return bool(re.search(r"\b(public|export|pub) ", heading))
 
 
 def _is_distinctive(name: str) -> bool:
@@ -158,39 +148,6 @@ def _is_edited(material: Material, located: Located) -> bool:
     symbols = {symbol.rpartition(".")[2] for symbol in file.symbols}
     span = range(function.first_line, function.last_line + 1)
     return function.name in symbols or not file.added_lines.isdisjoint(span)
-
-
-def _testing(
-    sure: Sequence[tuple[Unit, Surroundings]], existing: bool, rng: random.Random
-) -> Iterator[Candidate]:
-    called = {
-        unit.name: test for unit, near in sure for test in near.tests if unit.name in test.function.calls
-    }
-    pool = [code(name) for name in called]
-    prompt = f"Which of these {'' if existing else 'changed '}functions is not named by any test?"
-    for unit, near in sure:
-        if (
-            near.tests
-            or near.in_test_file
-            or any(caller.path == unit.path for caller in near.callers)
-            or len(unit.lines) < 5
-        ):
-            continue
-        if wrong := wrong_options(prompt, code(unit.name), pool, rng, distinct=True):
-            places = listed([f"{name} in {called[name.strip('`')].path}" for name in wrong])
-            question = Question(
-                "choice",
-                "testing",
-                f"{unit.name}(): whether a test names it",
-                prompt,
-                f"No test names {code(unit.name)}, so if it is tested at all, that is through its callers. "
-                f"Tests call {places}.",
-                (_heading(unit),),
-                (code(unit.name), *wrong),
-                family="testing",
-            )
-            yield Candidate(question, 2.0)
-            return
 
 
 def _heading(unit: Unit) -> Evidence:
