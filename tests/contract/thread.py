@@ -1,0 +1,47 @@
+"""A pull request as its people see it: they read and write comments, and the Action runs as a program."""
+
+import contextlib
+import re
+
+from tests.support.github_scene import Scene
+from tests.support.github_server import GitHubServer
+
+
+class Thread(Scene):
+    def run(self, name="pull_request_target"):
+        """The job's outputs."""
+        done = self.sandbox.cli("github", env=self.event(name))
+        assert done.returncode == 0, done.stderr
+        return dict(line.split("=", 1) for line in (self.sandbox.folder / "output").read_text().splitlines())
+
+    def say(self, body, login="alice"):
+        self.comment(body, login)
+        return self.run("issue_comment")
+
+    def questions(self):
+        """The open quiz's prompts and options, by number."""
+        (quiz,) = self.open_quizzes
+        parts = re.findall(r"(?s)### Question (\d+)(.*?)(?=### Question|\Z)", quiz["body"])
+        return {
+            number: (text.split("\n\n")[2], dict(re.findall(r"(?m)^- \*\*([A-F])\.\*\* (.*)$", text)))
+            for number, text in parts
+        }
+
+    def reply(self, *answers):
+        """Each answer is an option's text, or the words to write."""
+        lines = [re.search(r"(?m)^/answer \w+", self.open_quizzes[0]["body"])[0]]
+        for (number, (_, options)), answer in zip(self.questions().items(), answers, strict=True):
+            lines.append(f"{number}. {typed(options, answer)}")
+        return self.say("\n".join(lines))
+
+
+def typed(options, answer):
+    return {text: letter for letter, text in options.items()}[answer] if options else answer
+
+
+@contextlib.contextmanager
+def served_thread(sandbox):
+    bare = sandbox.folder / "github.git"
+    sandbox.git("init", "-q", "--bare", "--template=", "-b", "main", bare)
+    with GitHubServer(bare, sandbox.env) as server:
+        yield Thread(sandbox, server)
