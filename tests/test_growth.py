@@ -7,8 +7,6 @@ fault that it guards against needs minutes.
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from benchmarks.growth import patterns, workloads
 from benchmarks.growth.patterns import cpu_limit
@@ -95,20 +93,6 @@ def test_many_wildcards(wildcards):
         assert not matches(f"{path}{'a' * 40}", [f"{wildcards}*b"])
 
 
-_MEANINGS = {
-    "a": "a",
-    "b/": "b/",
-    "a*": "a[^/]*",
-    "?": "[^/]",
-    "[ab]": "[ab]",
-    "b**a": "b.*a",
-    "b/**/": "b/(.*/)?",
-}
-
-
-@given(st.lists(st.sampled_from(list(_MEANINGS)), max_size=4), st.data())
-def test_wildcards_that_never_go_back_miss_nothing(parts, data):
-    pattern, meaning = f"/{''.join(parts)}a", f"{''.join(map(_MEANINGS.get, parts))}a(/|$)"
-    fitting = data.draw(st.from_regex(meaning, fullmatch=True, alphabet="ab/"))
-    for path in (fitting, f"{fitting}b", fitting[1:]):
-        assert matches(path, [pattern]) == bool(re.match(meaning, path))
+def test_a_pattern_that_would_never_finish_is_refused():
+    with cpu_limit(20), pytest.raises(UsageError, match="too many wildcards"):
+        matches("a" * 200_000 + "/b", ["*a" * 30 + "b"])

@@ -15,6 +15,7 @@ from knowledge_check.setup.author import examine_author
 from knowledge_check.setup.diagnosis import Diagnosis
 from knowledge_check.setup.hook_doctor import examine_hooks, is_in_manifest
 from knowledge_check.setup.scripts import STAGES
+from knowledge_check.text.globs import matches
 
 
 def examine_repository(repository: Repository, env: Mapping[str, str]) -> Iterator[Diagnosis]:
@@ -24,6 +25,8 @@ def examine_repository(repository: Repository, env: Mapping[str, str]) -> Iterat
     try:
         settings = load_settings(root, env, default_mode="on" if managed else "off")
         chosen = choices(root, env)
+        for pattern in (*settings.ignore, *settings.include, *settings.plans):
+            matches(REPOSITORY_FILE, [pattern])  # the hooks read patterns only when there is a change
         Branches(repository, settings.base).fork_point(repository.branch, repository.resolve("HEAD"))
     except UsageError as error:
         yield Diagnosis(False, "The settings cannot be used.", str(error))

@@ -1,43 +1,55 @@
 """Path patterns, written as in `.gitignore`."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
-_ANY_FOLDERS, _ANYTHING, _ANY_NAME = "(?:.*?/)??", ".*?", "[^/]*?"
+from knowledge_check.errors import UsageError
+
+if TYPE_CHECKING:
+    import regex
+
+# Spellings that settings may use although git would not take them so, and what git calls them.
+_RESPELLINGS = (
+    (r"^\./", "/"),
+    (r"^#", r"\\#"),
+    (r"(?<![^/])\*\*(?=[^/*])", "**/*"),  # src/**.py
+    (r"\[(?=\[?\.\.\.)", r"\\["),  # app/[...slug]
+)
+_MATCH_SECONDS = 2  # each wildcard can multiply the time by the length of the path
+_ADVICE = "Correct it in the settings or in .gitattributes."
 
 
-def matches(path: str, patterns: Iterable[str]) -> bool:
-    """Whether the path, or a folder above it, matches. The last pattern wins; `!` negates."""
-    for pattern in reversed(tuple(patterns)):
-        if _compiled(pattern).match(path):
-            return not pattern.startswith("!")
+def matches(path: str, patterns: Sequence[str]) -> bool:
+    """Whether the path, or a folder above it, matches. The last such pattern wins; `!` negates."""
+    for pattern in reversed(patterns):
+        if (compiled := _compiled(pattern)) is None:
+            raise UsageError(f"'{pattern}' is not a pattern that .gitignore could hold. {_ADVICE}")
+        try:
+            if compiled.search(path, timeout=_MATCH_SECONDS):
+                return not pattern.startswith("!")
+        except TimeoutError:
+            raise UsageError(f"'{pattern}' has too many wildcards to be matched. {_ADVICE}") from None
     return False
 
 
+def is_pattern(pattern: str) -> bool:
+    return _compiled(pattern) is not None
+
+
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    pattern = pattern.removeprefix("!").rstrip("/")
-    pattern = pattern.removeprefix("./").lstrip("/") if "/" in pattern else f"**/{pattern}"
-    start, *rest = re.split(r"((?<![^/])\*\*/|\*\*)", pattern)
-    gaps = ["", *(_ANY_FOLDERS if gap == "**/" else _ANYTHING for gap in rest[::2])]
-    *first, last = zip(gaps, [start, *rest[1::2]], strict=True)
-    # A stretch keeps the first place where it fits, as the wildcard after it can take up any slack.
-    # Trying every other place too would cost a power of the path's length for each wildcard.
-    fixed = "".join(f"(?>{gap}{_stretch(text)})" for gap, text in first)
-    return re.compile(rf"{fixed}{last[0]}{_stretch(last[1])}(?:/|\Z)", re.DOTALL)
+def _compiled(pattern: str) -> regex.Pattern[str] | None:
+    import regex
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-
-def _stretch(text: str) -> str:
-    start, *pieces = (re.sub(r"(?s)\[\w[\w-]*\]|.", _translated, piece) for piece in text.split("*"))
-    fixed = "".join(f"(?>{_ANY_NAME}{piece})" for piece in pieces[:-1])
-    return f"{start}{fixed}{_ANY_NAME}{pieces[-1]}" if pieces else start
-
-
-def _translated(part: re.Match[str]) -> str:
-    if len(part[0]) > 1:
-        try:
-            return re.compile(part[0]).pattern
-        except re.error:
-            pass
-    return "[^/]" if part[0] == "?" else re.escape(part[0])
+    pattern = pattern.removeprefix("!")
+    for ours, gits in _RESPELLINGS:
+        pattern = re.sub(ours, gits, pattern)
+    try:
+        expression, _ = GitIgnoreSpecPattern.pattern_to_regex(pattern)
+        return regex.compile(expression, regex.DOTALL) if expression else None
+    except (ValueError, regex.error):
+        return None

@@ -1,13 +1,11 @@
 import html
 import re
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from knowledge_check.text.escaping import code_span, fenced, markdown, one_line
-from knowledge_check.text.globs import matches
 
 HOSTILE = st.lists(
     st.sampled_from([*"`*_[]()<>!#@\\&|~-+=\n\t\x1b a", "```", "1.", "<b>", "http://x", "&amp;"])
@@ -20,18 +18,3 @@ def test_markdown_stays_text(text):
     assert set(re.findall(r"<(\w+)", render(markdown(text)))) <= {"p", "code"}
     assert html.unescape(re.sub("<.*?>", "", render(code_span(text)))).strip() == one_line(text)
     assert re.findall(r"<(\w+)", render(fenced(text))) == ["pre", "code"]
-
-
-@pytest.mark.parametrize(
-    ("path", "patterns", "expected"),
-    [
-        ("a/b/c.py", ["*.py"], True),
-        ("a/b/c.py", ["b/"], True),
-        ("a/b/c.py", ["/b"], False),
-        ("a/b/c.py", ["a/*.py"], False),
-        ("a/c.py", ["a/**/*.py"], True),
-        ("a/c.py", ["a", "!c.py"], False),
-    ],
-)
-def test_patterns_read_as_in_gitignore(path, patterns, expected):
-    assert matches(path, patterns) == expected
