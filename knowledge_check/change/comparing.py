@@ -96,10 +96,17 @@ def _guarded(pairs: Sequence[Pair], blobs: Mapping[str, bytes]) -> dict[str, Com
 def _compare_all(
     pairs: Sequence[Pair], blobs: Mapping[str, bytes], parse: bool = True
 ) -> dict[str, Comparison]:
-    return {
-        pair.key: _compare(pair, blobs.get(pair.old_blob, b""), blobs.get(pair.new_blob, b""), parse)
-        for pair in pairs
-    }
+    compared = {}
+    for pair in pairs:
+        old, new = blobs.get(pair.old_blob, b""), blobs.get(pair.new_blob, b"")
+        comparison = _compare(pair, old, new, parse)
+        if (as_read := (released.as_read(old), released.as_read(new))) != (old, new):
+            first = _compare(pair, *as_read, parse)
+            comparison = comparison._replace(
+                released=first.edits if first.released is None else first.released
+            )
+        compared[pair.key] = comparison
+    return compared
 
 
 def _compare(pair: Pair, old_bytes: bytes, new_bytes: bytes, parse: bool) -> Comparison:

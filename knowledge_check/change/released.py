@@ -5,6 +5,7 @@ Nothing here may change, nor may what `lines.py` and `syntax/statements.py` make
 
 from __future__ import annotations
 
+import codecs
 import contextlib
 import json
 from collections import defaultdict
@@ -14,6 +15,16 @@ from knowledge_check.change.lines import line_edits
 from knowledge_check.change.renames import Respelling
 from knowledge_check.syntax.statement import Statement
 from knowledge_check.syntax.statements import Version
+
+
+def as_read(data: bytes) -> bytes:
+    """In UTF-8. It took any text that was not Unicode for Windows-1252."""
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        if b"\0" not in data and not data.startswith(codecs.BOM_UTF8):
+            return data.decode("cp1252", "replace").encode()
+    return data
 
 
 def code_edits(

@@ -72,3 +72,14 @@ def test_a_failure_still_counts(box):
         history.write_many("INSERT INTO failed VALUES (?, ?)", rows)
         assert failures.any_among(history, change.every_mark)
         assert not failures.any_among(history, change.only({"a.py"}).every_mark)
+
+
+def test_lines_settled_in_a_file_that_was_misread_stay_settled(box):
+    files = {"price.py": "LABEL = 'Сумма заказа'\n", "price.sql": "select 'Сумма заказа';\n"}
+    box.commit({path: text.encode("cp1251") for path, text in files.items()})
+    assert unchecked(box) == {"price.py": 1, "price.sql": 1}
+    with history_of(box) as history:  # as 0.1.0 stored them
+        marks = {"+235fba6cde171223": "price.py", "+2436fd918344551b": "price.sql"}
+        rows = [(history.repository, *mark, 1) for mark in marks.items()]
+        history.write_many("INSERT INTO settled VALUES (?, ?, ?, ?)", rows)
+    assert unchecked(box) == {}
