@@ -57,11 +57,7 @@ PLANS = {
     "risks": repeated(
         "- The queue {n} fills up. Mitigation: drain queue {n} each night\n", _OPENING + "## Risks\n"
     ),
-    "alternatives": repeated(
-        "- Use cron job {n}. Rejected because job {n} is a whole day late for us\n",
-        _OPENING + "## Alternatives\n",
-    ),
-    "options": repeated("## Options\n- Cron {n} (chosen)\n- Queue\n", _OPENING),
+    "tasks": repeated("- Move the endpoint {n} away\n", _OPENING + _SCOPE + "## Tasks\n"),
     "steps": repeated("### Step 1: Move the endpoint {n} away\n", _OPENING + _SCOPE),
     "status headings": repeated("## Status\n\n\n", _OPENING),
     "todos": repeated("- content: Move {n}\n", "---\ntodos:\n", "---\n" + _OPENING),

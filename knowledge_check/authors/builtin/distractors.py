@@ -22,14 +22,9 @@ _COMMON = frozenset(
 )
 
 
-def wrong_options(
-    prompt: str, key: str, pool: Iterable[str], rng: random.Random, *, distinct: bool = False
-) -> tuple[str, ...]:
-    """Three from the pool, or two; none if the key would stand out among any of them.
-
-    `distinct` says that the options are known to differ in meaning, however alike they are spelled.
-    """
-    others = [text for text in dict.fromkeys(pool) if text != key and (distinct or not alike(text, key))]
+def wrong_options(prompt: str, key: str, pool: Iterable[str], rng: random.Random) -> tuple[str, ...]:
+    """Three from the pool, or two; none if the key would stand out among any of them."""
+    others = [text for text in dict.fromkeys(pool) if text != key]
     by_length = sorted(others, key=lambda text: abs(len(text) - len(key)))
     nearest = [text for text in by_length if len(text) < len(key)][:5]
     nearest += [text for text in by_length if len(text) >= len(key)][:5]

@@ -116,7 +116,7 @@ def _callers(material: Material, unit: Unit, near: Surroundings, rng: random.Ran
             f"{code(unit.name)} can now {_new_outcome(unit)}. "
             f"Which unedited function in {file} calls it directly, and so has to cope with that?"
         )
-    if line and (wrong := wrong_options(prompt, code(caller.function.name), pool, rng, distinct=True)):
+    if line and (wrong := wrong_options(prompt, code(caller.function.name), pool, rng)):
         others = list(
             dict.fromkeys(
                 code(c.function.name) for c in near.callers if c.function.name != caller.function.name

@@ -36,7 +36,7 @@ def scope_questions(unit: Unit, added: str, rng: random.Random) -> Iterator[Cand
         f"Before this change, {unit.who} in {unit.file} could do each of these. Which does it no longer do?"
     )
     for phrase, step in list(gone.items())[:1] if len(gone) <= 2 and not is_replaced else ():
-        if wrong := wrong_options(prompt, wording.sentence(phrase), kept, rng, distinct=True):
+        if wrong := wrong_options(prompt, wording.sentence(phrase), kept, rng):
             question = Question(
                 "choice",
                 "scope",

@@ -4,31 +4,32 @@ from __future__ import annotations
 
 import re
 
-SHORTEST, LONGEST = 12, 150  # characters in an option
+SHORTEST, LONGEST = 6, 150  # characters in an option
 
 _VERBS = frozenset(
     re.findall(
         r"\w+",
         """
-        accept add address adjust adopt align allow alter apply ask assert assess audit authenticate author
-        authorize automate avoid backfill build bump bundle buy cache calculate call capture catch
-        centralize change check clarify clean collapse collect compare compress compute configure confirm
-        connect consolidate convert copy cover create debounce decide declare define delete deliver deploy
-        deprecate derive describe design detect determine disable display distribute document download draw
-        drop edit eliminate embed emit enable encrypt enforce enhance enrich ensure establish execute expand
-        explain export expose extend extract fail fall fetch find fix follow force format gate generalize
-        generate give guard handle harden help hide identify implement import improve include increase infer
-        inject inline install integrate introduce isolate keep launch let load lock log maintain make manage
-        map mark measure merge migrate mirror modify monitor move normalize notify offer optimize override
-        paginate parse pass persist pick pin poll port preserve prevent print propagate provide prune
-        publish pull push put queue raise rank read rebuild recommend record recover redact redeem redesign
-        redirect reduce refactor refresh refund register reject rely remove rename render reorder reorganize
-        replace report require reset resolve respect restore restrict restructure resume retire retry return
-        reuse revert rework rewrite roll rotate route run sanitize save scale scan select sell send separate
-        serve set share ship show sign simplify skip solve sort split standardize start stop store strip
-        suggest support suppress surface switch sync teach test throttle tighten touch track transfer
-        translate treat trim turn understand unify update upgrade upload use validate verify warn watch wire
-        wrap write
+        accept add address adjust adopt alert align allow alter apply ask assert assess attach audit
+        authenticate author authorize automate avoid backfill build bump bundle buy cache calculate call cap
+        capture catch centralize change check clarify clean clear close collapse collect compare compress
+        compute configure confirm connect consolidate convert copy cover create debounce decide declare define
+        delete deliver deploy deprecate derive describe design detect determine disable discard display
+        distribute document download drain draw drop edit eliminate embed emit enable encrypt enforce enhance
+        enrich ensure establish exclude execute expand explain export expose extend extract fail fall fetch
+        find fix follow force format gate generalize generate give guard handle harden help hide identify
+        implement import improve include increase infer inject inline install integrate introduce invalidate
+        isolate keep launch let load lock log maintain make manage map mark measure merge migrate mirror
+        modify monitor move normalize notify offer optimize override paginate parse pass persist pick pin poll
+        port preserve prevent print propagate provide prune publish pull push put queue raise rank read
+        rebuild recommend record recover redact redeem redesign redirect reduce refactor refresh refund
+        regenerate register rehearse reject rely remove rename render reorder reorganize replace report
+        require reset resolve respect restart restore restrict restructure resume retire retry return reuse
+        revert rework rewrite roll rotate route run sanitize save scale scan select sell send separate serve
+        set share ship show sign simplify skip solve sort split standardize start stop store stream strip
+        suggest support suppress surface swap switch sync teach test throttle tighten touch track transfer
+        translate treat trim turn understand unify update upgrade upload upsert use validate verify warn watch
+        wire wrap write
         """,
     )
 )
@@ -78,19 +79,12 @@ def headline(text: str) -> str:
     return split(without_asides(first_sentence(text)), r"\s[—–→]\s|—|\s--?\s|;\s|:(\s|$)|,? because ")[0]
 
 
-def option(text: str, shortest: int = SHORTEST) -> str:
+def option(text: str) -> str:
     """The text as an option, or "" if it cannot be read alone."""
     text = without_asides(text).strip(" .,;:—–-")
     balanced = not text.count("`") % 2 and text.count("(") == text.count(")") and not text.count('"') % 2
-    fits = shortest <= len(text) <= LONGEST and (" " in text or shortest < SHORTEST)
-    if (
-        not balanced
-        or not fits
-        or re.search(_REFERENCE, text)
-        or re.search(r"\b(above|below)$|\b(first|second|other) alternative", text)
-    ):
-        return ""
-    return capitalised(text)
+    refers = re.search(_REFERENCE, text) or re.search(r"\b(above|below|with|following)$", text)
+    return capitalised(text) if balanced and SHORTEST <= len(text) <= LONGEST and not refers else ""
 
 
 def gist(text: str) -> str:
@@ -100,7 +94,7 @@ def gist(text: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    return text[0].upper() + text[1:] if re.match(r"[a-z]+(-[a-z]+)*[ ,'’]", text) else text
+    return text[0].upper() + text[1:] if re.match(r"[a-z]+(-[a-z]+)*([ ,'’]|$)", text) else text
 
 
 def as_action(text: str) -> str:
@@ -109,9 +103,11 @@ def as_action(text: str) -> str:
     # Few words but verbs are followed by an article.
     known = first.lower() in _VERBS or re.match(r"[A-Z][a-z-]{3,}(?<!ing)(?<![sd]) (the|an?|all|each) ", text)
     verb = first.lower() if known else _GERUNDS.get(first.lower(), "")
-    if not verb or re.match(r"(of|for|is|are) ", rest):
+    if not verb or not rest or re.match(r"(of|for|is|are) ", rest):
         return ""
     if verb != first.lower():
+        if re.match(r"(or|and) (?!\w+ing\b)", rest):
+            return ""  # "rolling or fixed windows"
         rest = re.sub(r"\b(or|and) (\w+ing)\b", lambda m: f"{m[1]} {_GERUNDS.get(m[2], m[2])}", rest)
     return f"{verb.capitalize()} {rest}"
 
@@ -122,6 +118,20 @@ def as_thing(text: str) -> str:
         supplied = re.match(_SUPPLYING + r"(?!and |or |.* (in)?to )", action)
         return capitalised(action[supplied.end() :]) if supplied else ""
     return "" if is_sentence(text) or re.match(r"\w+ing ", text) else text
+
+
+def as_activity(text: str) -> str:
+    """ "Retry the upload" is "Retrying the upload", which can stand beside a noun. Else ""."""
+    if not (action := as_action(text)):
+        return ""
+    verbs = r"^[\w-]+(?= )|(?<= and )\w+(?= (?:an?|the|its|their) )"
+    return re.sub(verbs, lambda verb: _gerund(verb[0]), action)
+
+
+def _gerund(verb: str) -> str:
+    if re.fullmatch(r"(?i)(re|un)?[^aeiou]+[aeiou][bdglmnpt]|\w*(mit|fer|bed|trol|bug|format)", verb):
+        return f"{verb}{verb[-1]}ing"
+    return re.sub(r"(?<!e)e$", "", verb) + "ing"
 
 
 def is_sentence(text: str) -> bool:

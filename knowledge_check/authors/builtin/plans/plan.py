@@ -26,7 +26,7 @@ _NOT_A_TITLE = rf"(?i)^{_PREFIX}(\s*[:.—–]|\s+-)\s+|[\s:—–-]{{0,9}}\b{_K
 
 
 @dataclass(frozen=True)
-class Statement:
+class Phrase:
     """A short phrase of the plan's own, and where it stands."""
 
     text: str
@@ -60,14 +60,17 @@ class Plan:
     @property
     def name(self) -> str:
         """How a prompt refers to it."""
-        nouns = {"spec": "spec", "decision": "decision record"}
-        return f"the {nouns.get(self.document.role, 'plan')} “{self.title}”"
+        return f"the {self.document.role} “{self.title}”"
 
     @property
     def is_revision(self) -> bool:
         """Whether most of it was there before, and so has been checked."""
         written = sum(bool(line.strip()) for line in self._lines)
         return self.open_lines is not None and len(self.open_lines) < written / 2
+
+    def is_top(self, section: Node) -> bool:
+        """Whether this is the whole document, or the heading that holds its title."""
+        return section is self.root or (section.parent is self.root and self.title in section.text)
 
     def is_open(self, *nodes: Node) -> bool:
         """Whether any of these is still to be asked about."""
@@ -79,46 +82,29 @@ class Plan:
         return tuple(Evidence(self.document.path, _opening(quote), line) for line, quote in quotes.items())
 
     def choice(
-        self,
-        *,
-        family: str,
-        topic: str,
-        concept: str,
-        prompt: str,
-        options: Sequence[str],
-        explanation: str,
-        nodes: Sequence[Node],
+        self, topic: str, prompt: str, options: Sequence[str], explanation: str, nodes: Sequence[Node]
     ) -> Question:
         """The first option is the key; vetting shuffles them."""
-        return Question(
-            "choice",
-            topic,
-            f"{concept} of {self.title}",
-            prompt,
-            explanation,
-            self.evidence(*sorted(nodes, key=lambda node: not self.is_open(node))),
-            tuple(options),
-            author="builtin",
-            family=family,
-        )
+        evidence = self.evidence(*sorted(nodes, key=lambda node: not self.is_open(node)))
+        concept = f"{topic} of {self.title}"
+        return Question("choice", topic, concept, prompt, explanation, evidence, tuple(options))
 
     @cached_property
     def _lines(self) -> list[str]:
         return self.document.text.split("\n")
 
 
-def plans_of(material: Material, *roles: str) -> list[Plan]:
+def plans_of(material: Material, role: str) -> list[Plan]:
     change, paths = material.change, set(material.change.paths)
     return [
         Plan(document, change.changed_lines(document.path) if document.path in paths else None)
         for document in material.documents
-        if document.role in roles
+        if document.role == role
     ]
 
 
-_outline = lru_cache(maxsize=16)(
-    read_outline
-)  # the questions, the brief and the open question share one parse
+# The questions, the brief and the open question share one parse.
+_outline = lru_cache(maxsize=16)(read_outline)
 
 
 def _opening(quote: str) -> str:

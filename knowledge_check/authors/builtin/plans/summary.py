@@ -55,7 +55,6 @@ def explain(plan: Plan) -> Question | None:
         f"As the plan states: {phrases.quoted(sections[section][0].text)}. "
         f"Compare your answer with the text from line {sections[section][0].line} on.",
         plan.evidence(*sections[section][:2]),
-        author="builtin",
         family=EXPLAIN,
     )
 

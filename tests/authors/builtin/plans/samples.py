@@ -61,10 +61,6 @@ Shoppers can buy stored credit and spend it later, in the shop or on the site.
 - **Hash every code before saving.** A leaked backup is then worthless.
 - **Derive totals from entries.** Nothing can fall out of step.
 
-## Alternatives Considered
-
-- **Reuse the coupon engine.** Rejected because coupons have no remaining value.
-
 ## Phase 1: Build
 
 ### Step 1.1: {STEPS[0]}

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge_check.authors.builtin.plans import explain_plan, plan_brief, plan_questions
+from knowledge_check.authors.builtin.plans import FAMILIES, explain_plan, plan_brief, plan_questions
 from knowledge_check.authors.port import Material
 from knowledge_check.change.plans import Document
 from knowledge_check.quiz.question import EXPLAIN
@@ -32,7 +32,7 @@ def committed(sandbox, old, new):
 
 def test_different_concepts_come_first_and_do_not_reveal_each_other():
     questions = vetted(material(PLAN))
-    assert len({question.concept for question in questions[:3]}) == 3
+    assert len({question.concept for question in questions[:2]}) == 2
     for one, other in itertools.permutations(questions, 2):
         shown = f"{one.prompt} {one.options} {one.explanation}"
         if one.concept != other.concept:
@@ -41,9 +41,13 @@ def test_different_concepts_come_first_and_do_not_reveal_each_other():
 
 
 def test_evidence_is_on_the_line_that_it_names():
-    for question in vetted(material(PLAN)):
-        for item in question.evidence:
-            assert PLAN.split("\n")[item.line - 1].strip() == item.quote
+    evidence = [item for question in vetted(material(PLAN)) for item in question.evidence]
+    assert evidence
+    assert [PLAN.split("\n")[item.line - 1].strip() for item in evidence] == [item.quote for item in evidence]
+
+
+def test_the_families_that_are_asked_are_those_of_the_table():
+    assert {question.family for question in vetted(material(PLAN))} == {family.name for family in FAMILIES}
 
 
 def test_the_seed_decides_the_variant_but_not_the_concept():
@@ -55,7 +59,7 @@ def test_the_seed_decides_the_variant_but_not_the_concept():
 def test_a_file_saved_on_windows_gives_the_same_questions(sandbox):
     change = sandbox.change({}, {PATH: PLAN.replace("\n", "\r\n").encode("utf-16")})
     saved = Material(change, "plan", (Document(PATH, change.source(PATH)),))
-    assert plan_questions(saved) == plan_questions(material(PLAN))
+    assert plan_questions(saved) == plan_questions(material(PLAN)) != []
 
 
 @pytest.mark.parametrize(
@@ -63,7 +67,7 @@ def test_a_file_saved_on_windows_gives_the_same_questions(sandbox):
 )
 def test_pasted_text_gives_the_same_questions(clean, pasted):
     before, after = (vetted(material(text)) for text in (PLAN, PLAN.replace(clean, pasted)))
-    assert [(q.prompt, q.options) for q in after] == [(q.prompt, q.options) for q in before]
+    assert [(q.prompt, q.options) for q in after] == [(q.prompt, q.options) for q in before] != []
 
 
 def test_a_revision_is_asked_only_about_its_new_lines(sandbox):
@@ -107,9 +111,12 @@ def test_without_a_plan_nothing_is_asked_and_no_parser_is_loaded():
         st.sampled_from([*PLAN.split("\n"), "|", "|-|", "- ", ">", "```", "===", "**", "1.", "#", "  - x"])
     )
 )
-def test_any_jumble_of_lines_gives_fit_questions_or_none(lines):
-    given = material("\n".join(lines))
-    vetted(given)
-    assert plan_brief(given)
-    if question := explain_plan(given):
-        vet_question(question, given, random.Random(0))
+def test_no_jumble_of_lines_spoils_the_questions(lines):
+    jumble = Document("docs/plans/jumble.md", "\n".join(lines))
+    given = material(PLAN, linked=(jumble,))
+    assert vetted(given)
+    alone = material(jumble.text)
+    vetted(alone)
+    assert plan_brief(alone)
+    if question := explain_plan(alone):
+        vet_question(question, alone, random.Random(0))

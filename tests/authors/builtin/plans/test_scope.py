@@ -2,9 +2,11 @@ from collections import Counter
 
 import pytest
 
+from knowledge_check.change.plans import Document
 from tests.authors.builtin.plans.samples import (
     GOALS,
     NON_GOALS,
+    PLAN,
     asked,
     bullets,
     claims,
@@ -15,6 +17,10 @@ from tests.authors.builtin.plans.samples import (
 
 IN = f"# Gift cards\n\n## Goals\n\n{bullets(GOALS)}\n\n"
 FIRST, SECOND = NON_GOALS
+
+
+def left_out(text):
+    return {item for item, done in claims(asked(text, "scope")) if not done}
 
 
 @pytest.mark.parametrize(
@@ -51,11 +57,16 @@ def test_exclusions_are_read_however_they_are_written(excluded):
     ],
 )
 def test_doubtful_or_telling_exclusions_are_not_asked(excluded):
-    assert asked(f"{IN}## Non-Goals\n\n{excluded}\n", "scope") == []
+    assert left_out(f"{IN}## Non-Goals\n\n- {FIRST}\n{excluded}\n") == {FIRST}
 
 
 def test_a_noun_phrase_is_never_set_among_instructions():
-    assert asked(f"{IN}## Non-Goals\n\n- Foreign currency conversion\n", "scope") == []
+    assert claims(asked(f"{IN}## Non-Goals\n\n- Foreign currency conversion\n", "scope")) == {
+        ("Foreign currency conversion", False),
+        ("Selling credit at the till", True),
+        ("Accepting part payment online", True),
+        ("Reporting unspent money monthly", True),
+    }
 
 
 def test_goals_become_noun_phrases_to_match():
@@ -80,6 +91,8 @@ def test_goals_become_noun_phrases_to_match():
         "---\nname: Gifts\ntodos:\n  - id: lock\n    content: Lock fully spent codes\n---",
         "- **FR-001**: System MUST lock fully spent codes",
         "### Task 1: Lock fully spent codes (one day) — by row id",
+        "## Tasks\n- [ ] Lock fully spent codes",
+        "# Gifts\n1. Lock fully spent codes",
         "## What Changes\n- **BREAKING**: Lock fully spent codes",
     ],
 )
@@ -96,4 +109,28 @@ def test_no_answer_is_commoner_for_having_the_longer_list():
 
 
 def test_an_exclusion_that_has_a_step_after_all_is_not_asked():
-    assert asked(f"{IN}## Non-Goals\n- {SECOND}\n## Step 1: Foreign currencies", "scope") == []
+    assert left_out(f"{IN}## Non-Goals\n{bullets(NON_GOALS)}\n## Step 1: Foreign currencies") == {FIRST}
+
+
+@pytest.mark.parametrize(
+    ("listed", "expected"),
+    [
+        ("paper vouchers, loyalty points, and gift wrap", {"Paper vouchers", "Loyalty points", "Gift wrap"}),
+        ("refunds for cards, vouchers, and loyalty points", set()),
+    ],
+)
+def test_a_run_of_exclusions_is_split_only_where_each_stands_alone(listed, expected):
+    assert left_out(f"{IN}**Out of scope:** {listed}.") == expected
+
+
+def test_a_fallback_is_not_work_that_the_plan_takes_on():
+    def taken_on(column):
+        risks = f"## Risks\n| Risk | {column} |\n|-|-|\n| The till is slow | Print paper vouchers |"
+        return {item for item, done in claims(asked(f"## Non-Goals\n- {FIRST}\n{risks}", "scope")) if done}
+
+    assert (taken_on("Mitigation"), taken_on("Fallback")) == ({"Print paper vouchers"}, set())
+
+
+def test_a_linked_spec_supplies_questions_but_a_background_plan_does_not():
+    linked = (Document("spec.md", PLAN, "spec"), Document("old.md", PLAN, "background plan"))
+    assert {question.paths for question in asked("# Gift cards\n", "scope", linked=linked)} == {("spec.md",)}
