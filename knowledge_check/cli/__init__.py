@@ -5,12 +5,15 @@ import sys
 
 
 def main() -> int:
+    # A run is short: collections as it goes cost a tenth of it, and the one on the way out as much again.
+    gc.set_threshold(200_000)
     arguments = sys.argv[1:]
     if arguments == ["gate"] and not sys.stdin.isatty():
         from knowledge_check.agent.hook import main as gate
 
-        return gate()
-    gc.set_threshold(200_000)  # a run is short, and the default costs a tenth of it
+        code = gate()
+        gc.freeze()
+        return code
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
@@ -22,7 +25,7 @@ def main() -> int:
         from knowledge_check.cli.hook import run_hook
 
         code = run_hook(arguments[1], auto="--auto" in arguments)
-        gc.freeze()  # spares a last collection on the way out
+        gc.freeze()
         return code
     from knowledge_check.cli.app import run
 

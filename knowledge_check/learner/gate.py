@@ -68,13 +68,13 @@ def glance(data_dir: str, worktree: str, repository: str) -> dict[str, Any]:
     path = os.path.join(data_dir, "history.sqlite3")
     if not os.path.exists(path) or not os.path.getsize(path):
         return {}
-    import _sqlite3  # `sqlite3` adds date adapters, at a tenth of the gate's time
+    import sqlite3
 
     sql = (
         "SELECT name, value FROM gates WHERE worktree = ? AND name IN ('policy', 'batch') "
         "UNION ALL SELECT name, value FROM state WHERE repository = ? AND name = 'streak'"
     )
-    db = _sqlite3.connect(path, timeout=5)
+    db = sqlite3.connect(path, timeout=5)
     try:
         return {
             name: json.loads(value) for name, value in db.execute(sql, (_key(worktree), _key(repository)))
