@@ -26,6 +26,9 @@ bench: $(VENV)/.installed-dev
 	$(PYTHON) -m venv .tools/wheel && .tools/wheel/bin/pip install -q -c constraints.txt .
 	$(BIN)/python -m benchmarks.speed --program .tools/wheel/bin/knowledge-check --grip .tools/grip/bin/grip
 
+hooks/pre-push: hooks/pre-commit
+	sed 's/^stage=pre-commit$$/stage=pre-push/' $< > $@
+
 include mk/*.mk
 
 $(VENV)/.installed: pyproject.toml constraints.txt

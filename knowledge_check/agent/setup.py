@@ -15,10 +15,10 @@ from knowledge_check.agent.edits import SKILL, TOOLS
 from knowledge_check.agent.policy import gate_settings, read_object
 from knowledge_check.errors import Failure, UsageError
 from knowledge_check.settings.sources import read_text
+from knowledge_check.setup.shipped import shipped_text
 
 SETTINGS = ".claude/settings.json"
 SKILL_FILE = f".claude/skills/{SKILL}/SKILL.md"
-SKILL_SOURCE = Path(__file__).with_name("SKILL.md")
 
 _MATCHERS = {
     "PreToolUse": "|".join((*TOOLS, "AskUserQuestion")),
@@ -86,7 +86,7 @@ def uninstall(root: Path, env: Mapping[str, str]) -> list[str]:
 def _install_skill(root: Path) -> str:
     if (present := read_text(root / SKILL_FILE)) and _SKILL_MARK not in present:
         return f"{SKILL_FILE} is your own, so it was left alone."
-    _replace(root / SKILL_FILE, SKILL_SOURCE.read_text(encoding="utf-8"))
+    _replace(root / SKILL_FILE, shipped_text(f"skills/{SKILL}/SKILL.md"))
     return f"The skill is in {SKILL_FILE}."
 
 

@@ -69,7 +69,7 @@ class EarlierHook:
         return self._folder.parent / f"{self._folder.name}.{stage}.{_ENDING}" / stage
 
     def _link_neighbours(self, home: Path) -> None:
-        """hook.sh adds those that come later."""
+        """Our script adds those that come later."""
         for name in set(os.listdir(self._folder)) - {home.name, *os.listdir(home.parent)}:
             home.with_name(name).symlink_to(f"../{self._folder.name}/{name}")
 

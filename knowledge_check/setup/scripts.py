@@ -8,6 +8,7 @@ import shlex
 from pathlib import Path
 
 from knowledge_check.change.git import Repository
+from knowledge_check.setup.shipped import shipped_text
 
 STAGES = ("pre-commit", "pre-push")
 SHELL = rb"(?:ba|da|z|k|a)?sh\b"
@@ -18,10 +19,13 @@ _END = re.compile(rb'(?m)^(?:echo "knowledge-check: the program is missing|# Lin
 
 
 def hook_script(stage: str, program: str = "", earlier_shell: str = "") -> str:
-    """With no program it looks on PATH, as the copies in `hooks/` do."""
-    values = {"STAGE": stage, "PROGRAM": program, "EARLIER_SHELL": earlier_shell}
-    template = Path(__file__).with_name("hook.sh").read_text(encoding="utf-8")
-    return re.sub(r"@([A-Z_]+)@", lambda slot: shlex.quote(values[slot[1]]), template)
+    """`hooks/pre-commit`, with other values at its top. With no program it looks on PATH."""
+    values = {"stage": stage, "program": program, "earlier_shell": earlier_shell}
+    return re.sub(
+        r"(?m)^(stage|program|earlier_shell)=.*",
+        lambda line: f"{line[1]}={shlex.quote(values[line[1]])}",
+        shipped_text("hooks/pre-commit"),
+    )
 
 
 def private_script(repository: Repository, stage: str) -> Path:

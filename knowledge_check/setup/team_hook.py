@@ -139,7 +139,7 @@ class TeamHook:
 
 
 def _line(stage: str, start_again: str, reads_parent: bool) -> str:
-    """No `cd`, `exit` or read in the file can reach the check. The order is that of hook.sh.
+    """No `cd`, `exit` or read in the file can reach the check. The order is that of our script.
 
     A commit hook may change what is staged, so the file runs first, as a child. At a push the check goes
     first and the file carries on in the same process, where a guard can read git's command line.

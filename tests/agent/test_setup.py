@@ -23,9 +23,10 @@ def failures(sandbox):
     return [diagnosis for ok, diagnosis, _ in diagnose(sandbox.root, sandbox.env) if not ok]
 
 
-def test_the_plugin_is_what_install_writes():
+def test_the_plugin_is_what_install_writes(sandbox):
+    sandbox.cli("install", "--claude-code")
     skill = (PROJECT / "skills/knowledge-check/SKILL.md").read_text()
-    assert skill == setup.SKILL_SOURCE.read_text(), "copy the skill to knowledge_check/agent/SKILL.md"
+    assert skill == (sandbox.root / setup.SKILL_FILE).read_text()
     assert split_front_matter(skill)[0]["name"] == "knowledge-check"
     hooks = json.loads((PROJECT / "hooks/hooks.json").read_text())
     assert hooks == {"hooks": setup.hook_groups("knowledge-check gate")}

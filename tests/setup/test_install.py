@@ -85,7 +85,7 @@ def test_a_lost_program_steps_aside_with_one_line(sandbox, remains):
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_the_scripts_for_wiring_by_hand_are_current(stage):
-    assert (PROJECT / "hooks" / stage).read_text() == hook_script(stage)
+    assert (PROJECT / "hooks" / stage).read_text() == hook_script(stage), "run `make hooks/pre-push`"
     assert os.access(PROJECT / "hooks" / stage, os.X_OK)
 
 

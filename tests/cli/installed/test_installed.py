@@ -40,9 +40,11 @@ def assert_commit_is_quizzed(box):
     assert "docs/knowledge-checks" in box.git("show", "--name-only")
 
 
-def test_a_built_wheel(box):
+def test_a_wheel_built_from_the_sdist(box):
     venv = box.folder / "a venv"
-    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", box.folder / "dist", cwd=PROJECT)
+    run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", box.folder / "sdist", cwd=PROJECT)
+    run("tar", "-xf", *box.folder.glob("sdist/*.tar.gz"), "--strip-components=1", cwd=box.folder / "sdist")
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", "../dist", cwd=box.folder / "sdist")
     run(sys.executable, "-m", "venv", "--without-pip", venv)
     (wheel,) = (box.folder / "dist").iterdir()
     run(
@@ -68,6 +70,8 @@ def test_a_built_wheel(box):
         ["install"],
     ):
         run(program, *arguments, env=box.env, cwd=box.root)
+    skill = "skills/knowledge-check/SKILL.md"
+    assert (box.root / ".claude" / skill).read_text() == (PROJECT / skill).read_text()
     assert_commit_is_quizzed(box)
 
 
