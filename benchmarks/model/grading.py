@@ -16,7 +16,7 @@ from pathlib import Path
 
 import yaml
 
-from knowledge_check.authors.model.exchange import Reply
+from knowledge_check.authors.model.exchange import ModelReply
 from knowledge_check.authors.model.judging import grading_request, read_grades
 from knowledge_check.authors.port import Material
 from knowledge_check.change.git import Repository
@@ -65,7 +65,7 @@ def prompts(folder):
 def score(folder):
     results = {}
     for name, _, cases, answers in calls():
-        grades = read_grades(Reply((folder / "replies" / f"{name}.json").read_text(), Tokens()), answers)
+        grades = read_grades(ModelReply((folder / "replies" / f"{name}.json").read_text(), Tokens()), answers)
         for (question, kind, intended, answer), credits in zip(cases, grades.credits, strict=True):
             points = grade_open(question, answer, [(item.concept, item.quote) for item in credits]).points
             results.setdefault(kind, []).append((intended, points))

@@ -23,7 +23,7 @@ from pathlib import Path
 from knowledge_check.quiz.answers import is_accepted
 from knowledge_check.quiz.question import LETTERS
 from knowledge_check.quiz.question_format import load_json, read_question
-from knowledge_check.quiz.wording import likeness, words
+from knowledge_check.quiz.similarity import likeness, words
 
 HERE = Path(__file__).parent
 

@@ -36,11 +36,11 @@ def objection(payload: dict[str, Any], env: Mapping[str, str], now: float) -> st
         return ""
     if batch.has_pass(now, minutes) or batch.has_override(conversation, now, minutes):
         return ""
-    standing = f"level {policy['difficulty']}, streak {stored.get('streak', 0)}"
+    level_and_streak = f"level {policy['difficulty']}, streak {stored.get('streak', 0)}"
     if payload.get("permission_mode") == "plan":
-        return "" if _is_plan_file(file, root, env) else _in_plan_mode(standing)
+        return "" if _is_plan_file(file, root, env) else _in_plan_mode(level_and_streak)
     place = "" if places.session_worktrees(cwd) == [root] else f" in {root!r}"
-    return _locked(f"locked{place}: {_cause(batch, conversation)} ({standing})", conversation)
+    return _locked(f"locked{place}: {_cause(batch, conversation)} ({level_and_streak})", conversation)
 
 
 def denial(reason: str) -> dict[str, Any]:
@@ -70,9 +70,9 @@ def _locked(state: str, conversation: str) -> str:
     )
 
 
-def _in_plan_mode(standing: str) -> str:
+def _in_plan_mode(level_and_streak: str) -> str:
     return (
-        f"The edit gate is locked, and no round is held in plan mode ({standing}).\n"
+        f"The edit gate is locked, and no round is held in plan mode ({level_and_streak}).\n"
         "Finish the plan and get it approved first.\n"
         f"Then load the {SKILL} skill and follow it before you edit."
     )

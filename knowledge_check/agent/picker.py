@@ -8,7 +8,7 @@ from typing import Any
 from knowledge_check.gate import cards
 from knowledge_check.gate.progress import Progress
 from knowledge_check.quiz.question import LETTERS
-from knowledge_check.quiz.wording import likeness
+from knowledge_check.quiz.similarity import likeness
 from knowledge_check.text.escaping import fenced, one_line
 
 _REWORDED = 0.7  # the share of words in common from which a question is ours, retold

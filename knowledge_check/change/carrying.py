@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from knowledge_check.change import kinds
 from knowledge_check.change.change import Change, Line, Marks
-from knowledge_check.change.comparing import Pair, compare_pairs
+from knowledge_check.change.comparing import BlobPair, compare_pairs
 from knowledge_check.change.diff import DiffEntry, read_entries
 from knowledge_check.change.git import GitError, Repository, readable
 from knowledge_check.change.reading import Reader
@@ -109,7 +109,7 @@ def from_later_bases(reader: Reader, whole: Change, tip: str) -> Marks:
     for snapshot in (whole.before, whole.after):
         snapshot.existing(path for path, _ in versions)
 
-    def pair(path: str, blob: str) -> Pair:
+    def pair(path: str, blob: str) -> BlobPair:
         return reader.pair(path, blob, whole.after.known_blobs.get(path, ""))
 
     steps = [step for item in dict.fromkeys(versions) if (step := pair(*item)).old_blob != step.new_blob]

@@ -22,7 +22,7 @@ DEEPEST_INDENT = 400  # columns; Python's parser dies at about 510 levels
 PARSE_SECONDS = 20
 
 
-class Pair(NamedTuple):
+class BlobPair(NamedTuple):
     path: str
     old_blob: str
     new_blob: str
@@ -44,8 +44,8 @@ class ComparisonCache(Protocol):
 
 
 def compare_pairs(
-    repository: Repository, pairs: Sequence[Pair], cache: ComparisonCache | None
-) -> tuple[dict[Pair, Comparison], set[Pair]]:
+    repository: Repository, pairs: Sequence[BlobPair], cache: ComparisonCache | None
+) -> tuple[dict[BlobPair, Comparison], set[BlobPair]]:
     """A comparison for each pair, and the pairs that were past the limits."""
     sizes = {"": 0} | blob_sizes(repository, _blobs(pairs))
     oversized = _past_limits(pairs, sizes)
@@ -62,12 +62,12 @@ def compare_pairs(
     return {pair: known[pair.key] for pair in pairs}, oversized
 
 
-def _blobs(pairs: Sequence[Pair]) -> list[str]:
+def _blobs(pairs: Sequence[BlobPair]) -> list[str]:
     return [blob for pair in pairs for blob in (pair.old_blob, pair.new_blob) if blob]
 
 
-def _past_limits(pairs: Sequence[Pair], sizes: Mapping[str, int]) -> set[Pair]:
-    def cost(pair: Pair) -> int:
+def _past_limits(pairs: Sequence[BlobPair], sizes: Mapping[str, int]) -> set[BlobPair]:
+    def cost(pair: BlobPair) -> int:
         old, new = sizes[pair.old_blob], sizes[pair.new_blob]
         if is_notebook(pair.path):  # mostly outputs
             return (old + new) // 40
@@ -81,7 +81,7 @@ def _past_limits(pairs: Sequence[Pair], sizes: Mapping[str, int]) -> set[Pair]:
     return oversized
 
 
-def _guarded(pairs: Sequence[Pair], blobs: Mapping[str, bytes]) -> dict[str, Comparison]:
+def _guarded(pairs: Sequence[BlobPair], blobs: Mapping[str, bytes]) -> dict[str, Comparison]:
     if not any(grammar_for(pair.path) for pair in pairs):
         return _compare_all(pairs, blobs)
     try:
@@ -94,7 +94,7 @@ def _guarded(pairs: Sequence[Pair], blobs: Mapping[str, bytes]) -> dict[str, Com
 
 
 def _compare_all(
-    pairs: Sequence[Pair], blobs: Mapping[str, bytes], parse: bool = True
+    pairs: Sequence[BlobPair], blobs: Mapping[str, bytes], parse: bool = True
 ) -> dict[str, Comparison]:
     compared = {}
     for pair in pairs:
@@ -109,7 +109,7 @@ def _compare_all(
     return compared
 
 
-def _compare(pair: Pair, old_bytes: bytes, new_bytes: bytes, parse: bool) -> Comparison:
+def _compare(pair: BlobPair, old_bytes: bytes, new_bytes: bytes, parse: bool) -> Comparison:
     old, new = decode(old_bytes), decode(new_bytes)
     if new is None or (old is None and not new):
         # A stray NUL must not hide source code.
@@ -138,14 +138,14 @@ def _compare(pair: Pair, old_bytes: bytes, new_bytes: bytes, parse: bool) -> Com
     )
 
 
-def _compare_texts(pair: Pair, old: str, new: str, parse: bool) -> Comparison:
+def _compare_texts(pair: BlobPair, old: str, new: str, parse: bool) -> Comparison:
     grammar = grammar_for(pair.path)
     if grammar and parse and not is_too_deep(old) and not is_too_deep(new):
         return fingerprint.compare_code(grammar, old, new, pair.elsewhere, pair.undo)
     return fingerprint.compare_text(pair.path, old, new)
 
 
-def _compare_notebooks(pair: Pair, old: str, new: str, parse: bool) -> Comparison:
+def _compare_notebooks(pair: BlobPair, old: str, new: str, parse: bool) -> Comparison:
     old_script, new_script = script_of(old) or "", script_of(new)
     if new_script is None:
         return fingerprint.whole_file(pair.old_blob, pair.new_blob, 0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from knowledge_check.change.change import Marks
 from knowledge_check.change.git import Repository
-from knowledge_check.change.people import Commit, Person, commits
+from knowledge_check.change.people import Commit, GitUser, commits
 
 REVERT = "a revert"
 
@@ -21,12 +21,12 @@ _REVERTS = (
 )
 
 
-class Span(NamedTuple):
+class CommitRange(NamedTuple):
     before: str
     after: str
 
 
-MarksOf = Callable[[Iterable[Span]], Marks]
+MarksOf = Callable[[Iterable[CommitRange]], Marks]
 
 
 def merge_heads(repository: Repository) -> list[str]:
@@ -38,11 +38,13 @@ def arriving(repository: Repository, base: str, head: str, marks_of: MarksOf) ->
     spans = []
     for other in merge_heads(repository):
         shared = repository.merge_base(other, head, *([base] if base != repository.empty_tree else []))
-        spans.append(Span(shared or repository.empty_tree, other))
+        spans.append(CommitRange(shared or repository.empty_tree, other))
     for name in ("CHERRY_PICK_HEAD", "REVERT_HEAD"):
         if commit := _state(repository, name).strip():
             parent = repository.resolve(f"{commit}^") or repository.empty_tree
-            spans.append(Span(commit, parent) if name == "REVERT_HEAD" else Span(parent, commit))
+            spans.append(
+                CommitRange(commit, parent) if name == "REVERT_HEAD" else CommitRange(parent, commit)
+            )
     squashed = re.search(r"(?m)^commit ([0-9a-f]{40,64})", _state(repository, "SQUASH_MSG"))
     theirs = (
         by_teammates(repository, head, own_commits(repository, head, squashed[1]), marks_of)
@@ -61,7 +63,7 @@ def own_commits(repository: Repository, base: str, tip: str) -> list[Commit]:
 
 def by_teammates(repository: Repository, base: str, history: Sequence[Commit], marks_of: MarksOf) -> Marks:
     """Amending keeps the author, so a commit that the person rewrote is theirs only as far as it was."""
-    person = Person(repository) if history else None
+    person = GitUser(repository) if history else None
     theirs = [commit for commit in history if person and not person.wrote(commit)]
     if not person or not theirs:
         return Counter()
@@ -85,7 +87,7 @@ def by_teammates(repository: Repository, base: str, history: Sequence[Commit], m
     return Counter({key: min(count, paths[key[0]]) for key, count in marks.items() if paths[key[0]]})
 
 
-def reverts(repository: Repository, base: str, history: Sequence[Commit]) -> Iterator[Span]:
+def reverts(repository: Repository, base: str, history: Sequence[Commit]) -> Iterator[CommitRange]:
     """What undoing the commits that these say they revert would do. Anything beyond that still counts."""
     named = [
         found
@@ -99,7 +101,7 @@ def reverts(repository: Repository, base: str, history: Sequence[Commit]) -> Ite
         if undone and repository.merge_base(base, undone) == undone:
             parents = repository.text("rev-parse", f"{undone}^@").split()
             kept = next((parent for parent in parents if parent.startswith(found[2] or "")), "")
-            yield Span(undone, kept or repository.empty_tree)
+            yield CommitRange(undone, kept or repository.empty_tree)
 
 
 def _first_made(
@@ -113,12 +115,12 @@ def _first_made(
     return first + [commit for commit in current if commit.authorship in missing]
 
 
-def _runs(repository: Repository, history: Sequence[Commit]) -> list[Span]:
+def _runs(repository: Repository, history: Sequence[Commit]) -> list[CommitRange]:
     """Each unbroken line of these commits, which come newest first."""
     starts: dict[str, str] = {}  # by each run's last commit
     for commit in reversed(history):
         starts[commit.id] = starts.pop(commit.parent, commit.parent or repository.empty_tree)
-    return [Span(before, after) for after, before in starts.items()][-_MOST_RUNS:]
+    return [CommitRange(before, after) for after, before in starts.items()][-_MOST_RUNS:]
 
 
 def _state(repository: Repository, name: str) -> str:

@@ -49,7 +49,7 @@ def _commit(*fields: str) -> Commit:
     return Commit(id_, parent, name, email, subject, date, (committer, committer_email), body)
 
 
-class Person:
+class GitUser:
     """Whoever is running git here, by name or email, before and after the mailmap."""
 
     def __init__(self, repository: Repository) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from knowledge_check.change import kinds
 from knowledge_check.change.change import Change, FileChange
-from knowledge_check.change.comparing import ComparisonCache, Pair, compare_pairs
+from knowledge_check.change.comparing import BlobPair, ComparisonCache, compare_pairs
 from knowledge_check.change.diff import DiffEntry, read_entries
 from knowledge_check.change.fingerprint import RENAMED, Comparison
 from knowledge_check.change.generated import Layout
@@ -93,8 +93,8 @@ class Reader:
             swaps=tuple(dict.fromkeys(swaps)),
         )
 
-    def pair(self, path: str, old_blob: str, new_blob: str) -> Pair:
-        return Pair(
+    def pair(self, path: str, old_blob: str, new_blob: str) -> BlobPair:
+        return BlobPair(
             path, old_blob, new_blob, is_plan(path, self.settings), matches(path, self.settings.include)
         )
 

@@ -59,7 +59,7 @@ def read_scope(workspace: Workspace, target: Target) -> Scope:
 def _own_work(workspace: Workspace, target: Target, change: Change) -> Change:
     repository, reader = workspace.repository, reader_of(workspace)
 
-    def marks_of(spans: Iterable[incoming.Span]) -> Marks:
+    def marks_of(spans: Iterable[incoming.CommitRange]) -> Marks:
         return sum((reader.between(*span).marks for span in spans), Counter())
 
     history = incoming.own_commits(repository, target.before, target.tip)

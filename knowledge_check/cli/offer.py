@@ -7,7 +7,7 @@ import sys
 from collections.abc import Collection, Iterator, Mapping
 
 from knowledge_check.authors.model import destination, reach
-from knowledge_check.authors.model.reach import Option
+from knowledge_check.authors.model.reach import AvailableModel
 from knowledge_check.authors.model.suggesting import better_option, is_undecided
 from knowledge_check.cli.use import choose
 from knowledge_check.errors import Failure
@@ -46,7 +46,7 @@ def _is_attended() -> bool:
     return is_terminal and not isinstance(find_person(os.environ, hook=True), Absence)
 
 
-def _show(screen: Screen, options: Mapping[str, Option]) -> None:
+def _show(screen: Screen, options: Mapping[str, AvailableModel]) -> None:
     screen.heading("Who should write your questions?")
     screen.say(
         "A model writes better ones and grades your answers. It is sent each change, the code around it, "

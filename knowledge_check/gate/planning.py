@@ -13,8 +13,8 @@ from knowledge_check.gate.round import Slot, Wording
 from knowledge_check.gate.rules import LEVELS, level_for
 from knowledge_check.quiz.evidence import Sources
 from knowledge_check.quiz.question import Question
+from knowledge_check.quiz.similarity import likeness, words
 from knowledge_check.quiz.vetting import Unfit, overlap, shuffled, vet_question
-from knowledge_check.quiz.wording import likeness, words
 from knowledge_check.text.escaping import plural
 
 SAME_QUESTION = 0.8  # the share of words in common from which a prompt is no rewording

@@ -25,7 +25,7 @@ from knowledge_check.gate.subject import Subject, check_of, here_and_now
 from knowledge_check.learner import memory, questions
 from knowledge_check.learner.memory import Miss
 from knowledge_check.quiz.giveaways import states_key
-from knowledge_check.quiz.wording import words
+from knowledge_check.quiz.similarity import words
 from knowledge_check.text.escaping import one_line
 from knowledge_check.text.redaction import redact
 from knowledge_check.workspace import Workspace

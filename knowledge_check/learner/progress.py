@@ -33,7 +33,7 @@ class Rank(NamedTuple):
 
 class Progress(NamedTuple):
     xp: int = 0
-    sittings: int = 0
+    sessions: int = 0
     answered: int = 0
     correct: int = 0
     streak: int = 0  # as of `last_day`
@@ -56,19 +56,18 @@ class Progress(NamedTuple):
         streak = self.streak_on(today) + 1
         return self._replace(streak=streak, best_streak=max(self.best_streak, streak), last_day=today)
 
-    def plus(self, xp: int = 0, sittings: int = 0, answered: int = 0, correct: int = 0) -> Progress:
+    def plus(self, xp: int = 0, sessions: int = 0, answered: int = 0, correct: int = 0) -> Progress:
         return self._replace(
             xp=self.xp + xp,
-            sittings=self.sittings + sittings,
+            sessions=self.sessions + sessions,
             answered=self.answered + answered,
             correct=self.correct + correct,
         )
 
 
 def load(history: History) -> Progress:
-    sql = f"SELECT {', '.join(Progress._fields)} FROM progress WHERE repository = ?"
-    for row in history.rows(sql, history.repository):
-        return Progress(*row[:-1])._replace(last_day=date.fromisoformat(row[-1]))
+    for row in history.rows("SELECT * FROM progress WHERE repository = ?", history.repository):
+        return Progress(*row[1:-1])._replace(last_day=date.fromisoformat(row[-1]))
     return Progress()
 
 
@@ -77,6 +76,6 @@ def save(history: History, progress: Progress) -> None:
     history.write("INSERT OR REPLACE INTO progress VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
 
 
-def add(history: History, *, xp: int = 0, sittings: int = 0) -> None:
+def add(history: History, *, xp: int = 0, sessions: int = 0) -> None:
     with history.transaction():
-        save(history, load(history).plus(xp, sittings))
+        save(history, load(history).plus(xp, sessions))

@@ -139,7 +139,7 @@ def _with_streak(ours: Progress, theirs: _Fields, today: date) -> Progress:
 def _import_modules(workspace: Workspace, modules: _Fields) -> int:
     """Answers given here since codequiz last asked are replayed on top of its confidence."""
     history, imported = workspace.history, 0
-    read = [_standing(_module(key), modules.part(key), workspace.today) for key in modules.values]
+    read = [_mastery(_module(key), modules.part(key), workspace.today) for key in modules.values]
     for merged in {item.module: item for item in sorted(read, key=lambda item: item.last_asked)}.values():
         ours = mastery.of(history, merged.module)
         for answer in answers.since(history, merged.module, merged.last_asked):
@@ -151,7 +151,7 @@ def _import_modules(workspace: Workspace, modules: _Fields) -> int:
     return imported
 
 
-def _standing(module: str, fields: _Fields, today: date) -> Mastery:
+def _mastery(module: str, fields: _Fields, today: date) -> Mastery:
     grasp = Mastery(module, round(100 * min(1, fields.number("confidence"))))
     seen, review = fields.moment("last_seen", latest=today), fields.moment("next_review")
     if seen:

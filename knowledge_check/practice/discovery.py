@@ -50,7 +50,7 @@ def find_components(
 def _in_turns(workspace: Workspace, groups: Mapping[str, Sequence[tuple[float, T]]]) -> list[T]:
     """Overdue modules first, then the least confident, each with its most appealing items first.
 
-    Chance breaks near ties, so that sittings differ.
+    Chance breaks near ties, so that sessions differ.
     """
     masteries, today, entries = mastery.by_module(workspace.history), workspace.today, []
     slight = max((appeal for items in groups.values() for appeal, _ in items), default=0) / 4

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from knowledge_check.change.git import GitError, Repository, readable
-from knowledge_check.change.people import Commit, Person, commits, is_coding_agent
+from knowledge_check.change.people import Commit, GitUser, commits, is_coding_agent
 from knowledge_check.change.snapshot import Snapshot
 from knowledge_check.errors import UsageError
 from knowledge_check.learner import answers
@@ -59,7 +59,7 @@ def review_queue(workspace: Workspace, review: Review, writer: Writer) -> Questi
 def _own_commits(repository: Repository, head: str, count: int) -> list[Commit]:
     if not repository.maybe("config", "user.name") and not repository.maybe("var", "GIT_COMMITTER_IDENT"):
         raise UsageError("git does not know who you are. Set user.name and user.email with `git config`.")
-    person = Person(repository)
+    person = GitUser(repository)
     # Where a shallow clone ends, everybody's work looks like one commit's.
     is_shallow = repository.maybe("rev-parse", "--is-shallow-repository") == "true"
 

@@ -102,7 +102,7 @@ def as_json(risks: RiskMap) -> dict[str, Any]:
         "title": totals.rank.title,
         "streak": {"current": totals.streak_on(risks.today), "best": totals.best_streak},
         "badges": risks.badges,
-        "sessions": totals.sittings,
+        "sessions": totals.sessions,
         "answered": totals.answered,
         "correct": totals.correct,
     }

@@ -67,7 +67,7 @@ class Session:
         sheet = grading.grade_answers([question], [typed], card.material, workspace.model, mark)
         turn = Turn(card, source, sheet, looked)
         with history.transaction():
-            progress.add(history, sittings=not self.turns)
+            progress.add(history, sessions=not self.turns)
             questions.record_asked(history, [question], workspace.clock())
             postponed.forget(history, question.identity)
             if turn.result:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from knowledge_check.quiz.question import Question
-from knowledge_check.quiz.wording import prose, states, words
+from knowledge_check.quiz.similarity import prose, states, words
 
 _REASON = re.compile(r"(?i)\b(because|since|so that|in order to|to (avoid|prevent|ensure)|which ensures)\b")
 _ABSOLUTE = re.compile(r"(?i)\b(always|never|completely|entirely|impossible|guaranteed?s?)\b")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from knowledge_check.quiz.evidence import Sources, hidden_values, is_real, locate
 from knowledge_check.quiz.giveaways import giveaway, states_key
 from knowledge_check.quiz.question import EXPLAIN, LETTERS, Question
-from knowledge_check.quiz.wording import CODE_SPAN, likeness, prose, words
+from knowledge_check.quiz.similarity import CODE_SPAN, likeness, prose, words
 from knowledge_check.text.redaction import REDACTED, redact
 
 LONGEST_SHORT_ANSWER = 8  # words

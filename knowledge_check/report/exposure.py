@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple, get_args
 from knowledge_check.change.modules import module_of
 from knowledge_check.logbook.reading import UNKNOWN, LogSummary
 from knowledge_check.report.checks import Gaps, count_gaps, percent
-from knowledge_check.report.history import Edit
-from knowledge_check.report.sources import Source
+from knowledge_check.report.file_history import FileRevision
+from knowledge_check.report.sources import RepositoryLogs
 
 # The best that any recent check shows for a file, best first.
 Status = Literal["passed", "gaps", "relayed", "ungraded", "overridden", "unasked"]
@@ -40,7 +40,7 @@ class Share(NamedTuple):
     line_share: float | None
 
 
-class Module(NamedTuple):
+class ModuleFigures(NamedTuple):
     repository: str
     gaps: Gaps
     files: int  # of code, today
@@ -61,7 +61,7 @@ class Module(NamedTuple):
         return sum(file.unchecked_lines for file in self.changed)
 
 
-def changed_files(source: Source, start: date) -> list[ChangedFile]:
+def changed_files(source: RepositoryLogs, start: date) -> list[ChangedFile]:
     found: dict[str, set[Status]] = defaultdict(set)
     # A file's last pass: the age of the commit that its log rode in, or failing that its day.
     passed_at: dict[str, int] = {}
@@ -99,8 +99,8 @@ def share(files: Collection[ChangedFile], *statuses: Status) -> Share:
 
 
 def modules(
-    source: Source, files: Iterable[ChangedFile], person: Callable[[LogSummary], str]
-) -> list[Module]:
+    source: RepositoryLogs, files: Iterable[ChangedFile], person: Callable[[LogSummary], str]
+) -> list[ModuleFigures]:
     """Every module that has code today, or that a check asked about."""
     module = cache(module_of)
 
@@ -120,7 +120,7 @@ def modules(
     for file in files:
         changed[file.module].append(file)
     return [
-        Module(
+        ModuleFigures(
             repository=source.name,
             gaps=gaps.get(name, Gaps(name, 0, 0)),
             files=sizes[name],
@@ -138,12 +138,12 @@ def _status(entry: LogSummary) -> Status:
     return "relayed" if entry.relayed else "passed" if entry.result == "pass" else "gaps"
 
 
-def _ridden_in(source: Source, log: str, entry: LogSummary) -> Edit | None:
+def _ridden_in(source: RepositoryLogs, log: str, entry: LogSummary) -> FileRevision | None:
     edits = source.history.edits.get(log)
     return edits[-1] if edits and edits[-1].day - entry.date <= _LONGEST_RIDE else None
 
 
-def _lines_after(edits: list[Edit], age: int | None, day: date | None) -> int:
+def _lines_after(edits: list[FileRevision], age: int | None, day: date | None) -> int:
     return sum(e.lines for e in edits if (age is None or e.age < age) and (day is None or e.day > day))
 
 

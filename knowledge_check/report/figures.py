@@ -12,8 +12,8 @@ from typing import NamedTuple
 from knowledge_check.logbook.reading import LogSummary
 from knowledge_check.report import checks, exposure
 from knowledge_check.report.checks import Gaps, Period, Tally, Unit
-from knowledge_check.report.exposure import ASKED, ChangedFile, Module, Share
-from knowledge_check.report.sources import Selection, Skipped, Source
+from knowledge_check.report.exposure import ASKED, ChangedFile, ModuleFigures, Share
+from knowledge_check.report.sources import RepositoryLogs, Selection, SkippedLog
 from knowledge_check.text.escaping import plural
 
 
@@ -27,7 +27,7 @@ class RepositoryFigures(NamedTuple):
         return exposure.share(self.files, *ASKED)
 
 
-class Person(NamedTuple):
+class PersonFigures(NamedTuple):
     name: str
     tally: Tally
     gap_topics: tuple[str, ...]  # most missed first
@@ -43,11 +43,11 @@ class Report:
     periods: list[Period]
     topics: list[Gaps]
     features: list[Gaps]
-    modules: list[Module]  # most unchecked lines first
+    modules: list[ModuleFigures]  # most unchecked lines first
     files: list[ChangedFile]  # likewise
-    people: list[Person] | None  # None unless asked for; then no output may name anyone
+    people: list[PersonFigures] | None  # None unless asked for; then no output may name anyone
     names_files: bool  # false where no log says what it asked about
-    skipped: list[Skipped]
+    skipped: list[SkippedLog]
     notes: list[str]
 
     @property
@@ -55,15 +55,15 @@ class Report:
         return exposure.share(self.files, *ASKED)
 
     @property
-    def exposed_modules(self) -> list[Module]:
+    def exposed_modules(self) -> list[ModuleFigures]:
         return [module for module in self.modules if module.unchecked_lines]
 
     @property
-    def modules_with_gaps(self) -> list[Module]:
+    def modules_with_gaps(self) -> list[ModuleFigures]:
         found = (module for module in self.modules if module.gaps.gaps)
         return sorted(found, key=lambda module: (-module.gaps.gaps, module.gaps.asked))
 
-    def modules_passed_by(self, fewest: int, most: int | None = None) -> list[Module]:
+    def modules_passed_by(self, fewest: int, most: int | None = None) -> list[ModuleFigures]:
         """Those with code today, most changed first."""
         found = (
             module
@@ -78,7 +78,9 @@ class Report:
         return f"{repository}: {path}" if len(self.repositories) > 1 else path
 
 
-def build_report(sources: Sequence[Source], selection: Selection, *, with_people: bool = False) -> Report:
+def build_report(
+    sources: Sequence[RepositoryLogs], selection: Selection, *, with_people: bool = False
+) -> Report:
     entries = [entry for source in sources for entry in source.entries.values()]
     person = _namer(sources)
     repositories, modules, files = [], [], []
@@ -111,7 +113,7 @@ def build_report(sources: Sequence[Source], selection: Selection, *, with_people
     )
 
 
-def _namer(sources: Sequence[Source]) -> Callable[[LogSummary], str]:
+def _namer(sources: Sequence[RepositoryLogs]) -> Callable[[LogSummary], str]:
     """One name for each person, however the logs spell it."""
     aliases = {alias: name for source in sources for alias, name in source.aliases.items()}
     spellings: dict[str, str] = {}
@@ -125,18 +127,20 @@ def _namer(sources: Sequence[Source]) -> Callable[[LogSummary], str]:
     return name
 
 
-def _people(entries: Sequence[LogSummary], person: Callable[[LogSummary], str]) -> list[Person]:
+def _people(entries: Sequence[LogSummary], person: Callable[[LogSummary], str]) -> list[PersonFigures]:
     """By name: this is not a league table."""
     groups = defaultdict(list)
     for entry in entries:
         groups[person(entry)].append(entry)
     return [
-        Person(name, checks.tally(own), tuple(row.name for row in checks.gaps_by_topic(own) if row.gaps))
+        PersonFigures(
+            name, checks.tally(own), tuple(row.name for row in checks.gaps_by_topic(own) if row.gaps)
+        )
         for name, own in sorted(groups.items(), key=lambda group: group[0].casefold())
     ]
 
 
-def _notes(source: Source, selection: Selection) -> Iterator[str]:
+def _notes(source: RepositoryLogs, selection: Selection) -> Iterator[str]:
     if not source.entries and not source.skipped and not source.left_uncommitted:
         yield (
             f"No log in {source.log_dir} is dated {selection.since} or later."

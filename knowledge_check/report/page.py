@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import jinja2
 
-from knowledge_check.report import wording
+from knowledge_check.report import labels
 from knowledge_check.report.checks import Period
 from knowledge_check.report.exposure import STATUSES, share
 from knowledge_check.report.figures import Report
@@ -31,10 +31,10 @@ def to_html(report: Report) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"n": "{:,}".format, "pct": wording.percentage, "day": wording.day, "of": _of}
-    environment.globals |= {"report": report, "wording": wording, "plural": plural}
+    environment.filters |= {"n": "{:,}".format, "pct": labels.percentage, "day": labels.day, "of": _of}
+    environment.globals |= {"report": report, "labels": labels, "plural": plural}
     return environment.get_template("page.html").render(
-        findings=list(wording.findings(report)),
+        suggestions=list(labels.suggestions(report)),
         coverage={status: share(report.files, status) for status in STATUSES},
         axis_top=_axis_top(max((period.tally.checks for period in report.periods), default=0)),
         pass_rates=_pass_rates(report.periods),

@@ -19,8 +19,8 @@ from knowledge_check.change.git import Repository, readable
 from knowledge_check.change.snapshot import LARGEST_FILE, Snapshot, blob_sizes, read_blobs
 from knowledge_check.errors import UsageError
 from knowledge_check.logbook.reading import LogSummary, UnreadableLog, read_log
-from knowledge_check.report import history
-from knowledge_check.report.history import History
+from knowledge_check.report import file_history
+from knowledge_check.report.file_history import FileHistories
 from knowledge_check.settings.locations import REPOSITORY_FILE
 from knowledge_check.settings.schema import Settings
 from knowledge_check.settings.sources import load_settings
@@ -48,23 +48,23 @@ class Selection(NamedTuple):
         return self.since or self.today - timedelta(RECENT_DAYS)
 
 
-class Skipped(NamedTuple):
+class SkippedLog(NamedTuple):
     repository: str
     path: str
     reason: str
 
 
 @dataclass
-class Source:
+class RepositoryLogs:
     """One repository. Paths are on one line, as logs have them."""
 
     name: str
     log_dir: str
     entries: dict[str, LogSummary] = field(default_factory=dict)  # by the log's path
-    skipped: list[Skipped] = field(default_factory=list)
+    skipped: list[SkippedLog] = field(default_factory=list)
     files: set[str] = field(default_factory=set)
     code: set[str] = field(default_factory=set)  # the files that are neither tests, plans nor mechanical
-    history: History = field(default_factory=History)
+    history: FileHistories = field(default_factory=FileHistories)
     aliases: dict[str, str] = field(default_factory=dict)
     left_uncommitted: int = 0
     is_shallow: bool = False
@@ -78,7 +78,9 @@ class Source:
         }
 
 
-def read_sources(folders: Sequence[str], env: Mapping[str, str], selection: Selection) -> list[Source]:
+def read_sources(
+    folders: Sequence[str], env: Mapping[str, str], selection: Selection
+) -> list[RepositoryLogs]:
     """A clone that is named twice, or through two worktrees, counts once."""
     repositories: dict[Path, Repository] = {}
     for folder in folders:
@@ -120,20 +122,26 @@ def _names(folders: list[Path]) -> list[str]:
     return list(map(name, folders))
 
 
-def _read_source(name: str, repository: Repository, env: Mapping[str, str], selection: Selection) -> Source:
+def _read_source(
+    name: str, repository: Repository, env: Mapping[str, str], selection: Selection
+) -> RepositoryLogs:
     is_new = selection.ref == "HEAD" and not repository.resolve("HEAD")
     commit = "" if is_new else repository.commit(selection.ref)
     snapshot = Snapshot(repository, commit or repository.empty_tree)
     settings = _settings(snapshot, env, selection.log_dir)
-    source = Source(name, settings.log_dir, is_shallow=bool(history.shallow_boundary(repository)))
+    source = RepositoryLogs(
+        name, settings.log_dir, is_shallow=bool(file_history.shallow_boundary(repository))
+    )
     with ThreadPoolExecutor() as pool:  # git walks the history while the logs are read
-        recent = pool.submit(history.read_recent, repository, commit, selection.recent) if commit else None
+        recent = (
+            pool.submit(file_history.read_recent, repository, commit, selection.recent) if commit else None
+        )
         _read_logs(source, _log_files(source, snapshot, selection), selection)
         _list_files(source, snapshot, settings)
         if recent:
             first = min((entry.date for entry in source.entries.values()), default=selection.today)
             mailmap = snapshot.read(".mailmap") or ""
-            aliases = pool.submit(history.read_aliases, repository, commit, first, mailmap)
+            aliases = pool.submit(file_history.read_aliases, repository, commit, first, mailmap)
             source.history = recent.result()
             _follow_older_moves(source, snapshot, (first, selection.recent))
             source.code -= _generated_files(source, snapshot)
@@ -151,7 +159,7 @@ def _settings(snapshot: Snapshot, env: Mapping[str, str], log_dir: str | None) -
         return load_settings(folder, env, flags)
 
 
-def _log_files(source: Source, snapshot: Snapshot, selection: Selection) -> dict[str, bytes]:
+def _log_files(source: RepositoryLogs, snapshot: Snapshot, selection: Selection) -> dict[str, bytes]:
     repository = snapshot.repository
     blobs = {path: blob for path, blob in snapshot.files.items() if _is_log(path, source.log_dir)}
     contents = read_blobs(repository, blobs.values())
@@ -170,7 +178,9 @@ def _log_files(source: Source, snapshot: Snapshot, selection: Selection) -> dict
                 with file.open("rb") as opened:
                     files[readable(name)] = opened.read(LARGEST_FILE)
         except OSError as error:
-            source.skipped.append(Skipped(source.name, one_line(readable(name)), str(error.strerror).lower()))
+            source.skipped.append(
+                SkippedLog(source.name, one_line(readable(name)), str(error.strerror).lower())
+            )
     return files
 
 
@@ -178,7 +188,7 @@ def _is_log(path: str, log_dir: str) -> bool:
     return path.startswith(f"{log_dir}/") and bool(_LOG_NAME.fullmatch(path.rpartition("/")[2]))
 
 
-def _read_logs(source: Source, files: Mapping[str, bytes], selection: Selection) -> None:
+def _read_logs(source: RepositoryLogs, files: Mapping[str, bytes], selection: Selection) -> None:
     seen, since = set(), selection.since
     for path, content in files.items():
         try:
@@ -186,7 +196,7 @@ def _read_logs(source: Source, files: Mapping[str, bytes], selection: Selection)
             if entry.date > selection.today + _TIME_ZONES:  # a pass would cover every change until then
                 raise UnreadableLog(f"date {entry.date} is in the future")
         except UnreadableLog as error:
-            source.skipped.append(Skipped(source.name, one_line(path), str(error)))
+            source.skipped.append(SkippedLog(source.name, one_line(path), str(error)))
             continue
         is_copy = entry.quiz and entry in seen  # a pull request's log can be filed twice
         if not is_copy and (since is None or entry.date >= since):
@@ -194,7 +204,7 @@ def _read_logs(source: Source, files: Mapping[str, bytes], selection: Selection)
             source.entries[one_line(path)] = entry
 
 
-def _list_files(source: Source, snapshot: Snapshot, settings: Settings) -> None:
+def _list_files(source: RepositoryLogs, snapshot: Snapshot, settings: Settings) -> None:
     layout = Layout(snapshot)
     for path in snapshot.files:
         if not path.startswith(f"{source.log_dir}/"):
@@ -203,7 +213,7 @@ def _list_files(source: Source, snapshot: Snapshot, settings: Settings) -> None:
                 source.code.add(one_line(path))
 
 
-def _generated_files(source: Source, snapshot: Snapshot) -> set[str]:
+def _generated_files(source: RepositoryLogs, snapshot: Snapshot) -> set[str]:
     """Those that say so in a header. Only the most changed are opened, as they would top every list."""
     edits = source.history.edits
     changed = sorted(edits.keys() & source.code & snapshot.files.keys())
@@ -214,13 +224,13 @@ def _generated_files(source: Source, snapshot: Snapshot) -> set[str]:
     return {path for path, start in starts.items() if has_generated_header(start)}
 
 
-def _follow_older_moves(source: Source, snapshot: Snapshot, span: tuple[date, date]) -> None:
+def _follow_older_moves(source: RepositoryLogs, snapshot: Snapshot, span: tuple[date, date]) -> None:
     logged = {path for entry in source.entries.values() for path in entry.files}
     gone = logged - source.files - source.history.moves.keys()
     if gone and span[0] < span[1]:
         known = gone | source.files | source.history.moves.keys()
         within = {_beside(path, source.log_dir) for path in known} - {""}
-        history.add_older_moves(source.history, snapshot.repository, snapshot.tree, span, within)
+        file_history.add_older_moves(source.history, snapshot.repository, snapshot.tree, span, within)
 
 
 def _beside(path: str, log_dir: str) -> str:

@@ -8,7 +8,7 @@ import json
 from typing import Any
 
 from knowledge_check.report.checks import Gaps
-from knowledge_check.report.exposure import STATUSES, Module, share
+from knowledge_check.report.exposure import STATUSES, ModuleFigures, share
 from knowledge_check.report.figures import Report, RepositoryFigures
 
 FORMAT_VERSION = 1
@@ -101,7 +101,7 @@ def _gaps(row: Gaps) -> Row:
     return row._asdict() | {"gap_rate": row.gap_rate}
 
 
-def _module(module: Module, *, named: bool) -> Row:
+def _module(module: ModuleFigures, *, named: bool) -> Row:
     return {
         "repository": module.repository,
         **_gaps(module.gaps),

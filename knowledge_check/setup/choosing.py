@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Iterator, Mapping
 
 from knowledge_check.authors.model import access, connect, outages, reach
-from knowledge_check.authors.model.exchange import Request, one_of, record
+from knowledge_check.authors.model.exchange import ModelRequest, one_of, record
 from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.errors import Failure, UsageError
@@ -17,7 +17,7 @@ from knowledge_check.settings.sources import Root, choices, load_settings
 
 BUILTIN = "builtin"
 
-_TRIAL = Request(
+_TRIAL = ModelRequest(
     "You reply with JSON and nothing else.",
     'This is a test of the connection. Reply with {"ready": "yes"}.',
     record(ready=one_of("yes")),

@@ -8,11 +8,11 @@ from typing import TypeVar
 from rich.table import Table
 from rich.text import Text
 
-from knowledge_check.report import wording
+from knowledge_check.report import labels
 from knowledge_check.report.checks import Gaps, Tally
-from knowledge_check.report.exposure import STATUSES, Module, share
+from knowledge_check.report.exposure import STATUSES, ModuleFigures, share
 from knowledge_check.report.figures import Report
-from knowledge_check.report.wording import percentage
+from knowledge_check.report.labels import percentage
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import plural
 
@@ -39,7 +39,7 @@ def show_report(screen: Screen, report: Report) -> None:
         _gaps(screen, report)
     if not report.names_files:
         screen.show()
-        screen.say(wording.NO_FILES_NAMED, "dim")
+        screen.say(labels.NO_FILES_NAMED, "dim")
     elif report.modules:
         _thin_modules(screen, report)
         _recent_changes(screen, report)
@@ -53,7 +53,7 @@ def show_report(screen: Screen, report: Report) -> None:
 def _overview(screen: Screen, report: Report) -> None:
     totals = report.totals
     screen.say(
-        f"{plural(totals.checks, 'check')}, {wording.span(report)}: {totals.passed:,} passed, "
+        f"{plural(totals.checks, 'check')}, {labels.span(report)}: {totals.passed:,} passed, "
         f"{totals.gaps:,} with gaps, {totals.ungraded:,} ungraded, {plural(totals.overrides, 'override')}."
     )
     rate = (
@@ -63,7 +63,7 @@ def _overview(screen: Screen, report: Report) -> None:
     relayed = f"Answers were relayed in {plural(totals.relayed, 'check')}." if totals.relayed else ""
     if rate or relayed:
         screen.say((rate + score + relayed).strip())
-    for number, (heading, subject, detail) in enumerate(wording.findings(report)):
+    for number, (heading, subject, detail) in enumerate(labels.suggestions(report)):
         if not number:
             screen.show()
         screen.say(Text.assemble((subject, "bold"), f". {detail}"), label=Text(f"{heading}  ", "bold cyan"))
@@ -79,7 +79,7 @@ def _over_time(screen: Screen, report: Report) -> None:
     screen.heading(f"Checks by {report.unit}")
     most = max(tally.checks for _, tally in report.periods)
     rows = [
-        (wording.period(start, report.unit), _bar(screen, tally.checks / most, "cyan"), *_tally(tally))
+        (labels.period(start, report.unit), _bar(screen, tally.checks / most, "cyan"), *_tally(tally))
         for start, tally in report.periods
     ]
     _table(screen, (report.unit.title(), "", *_TALLY), rows)
@@ -103,7 +103,7 @@ def _thin_modules(screen: Screen, report: Report) -> None:
     of_all = f"of {plural(len(report.modules_passed_by(0)), 'module')}"
     named = report.people is not None
 
-    def row(module: Module) -> list[Cell]:
+    def row(module: ModuleFigures) -> list[Cell]:
         cells: list[Cell] = [report.place(module.repository, module.name), module.files, module.changed_lines]
         return cells + ([str(module.last_passed), *module.passed_by[:named]] if module.last_passed else [])
 
@@ -117,7 +117,7 @@ def _thin_modules(screen: Screen, report: Report) -> None:
 
 
 def _recent_changes(screen: Screen, report: Report) -> None:
-    screen.heading(f"Code changed since {wording.day(report.selection.recent)}")
+    screen.heading(f"Code changed since {labels.day(report.selection.recent)}")
     if not report.files:
         screen.say("No code has changed.")
         return
@@ -132,12 +132,12 @@ def _recent_changes(screen: Screen, report: Report) -> None:
         part = share(report.files, status)
         bar = _bar(screen, (part.line_share or 0) / 100, _STYLES.get(status, "blue"))
         shares = percentage(part.line_share), percentage(part.file_share)
-        rows.append((wording.STATUS_LABELS[status], bar, *shares, part.files))
+        rows.append((labels.STATUS_LABELS[status], bar, *shares, part.files))
     _table(screen, ("Best result", "", "Weighted", "Of files", "Files"), rows)
     if not (exposed := report.exposed_modules):
         return
 
-    def row(module: Module) -> Sequence[Cell]:
+    def row(module: ModuleFigures) -> Sequence[Cell]:
         bar = _bar(screen, module.unchecked_lines / exposed[0].unchecked_lines, "red")
         return report.place(module.repository, module.name), bar, module.unchecked_lines, module.changed_lines
 
@@ -150,7 +150,7 @@ def _recent_changes(screen: Screen, report: Report) -> None:
         [file for file in report.files if file.unchecked_lines],
         lambda file: (
             report.place(file.repository, file.path),
-            wording.STATUS_LABELS[file.status],
+            labels.STATUS_LABELS[file.status],
             file.unchecked_lines,
             file.changed_lines,
         ),

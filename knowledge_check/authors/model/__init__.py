@@ -39,9 +39,9 @@ def wants_model(settings: Settings, env: Mapping[str, str]) -> bool:
 def connect(settings: Settings, env: Mapping[str, str]) -> Connection:
     if settings.author != "command":
         return PROVIDERS[settings.provider].connect(settings, env)
-    from knowledge_check.authors.model.command import Command
+    from knowledge_check.authors.model.command import CommandConnection
 
-    return Command(settings, dict(env))
+    return CommandConnection(settings, dict(env))
 
 
 def destination(settings: Settings, env: Mapping[str, str]) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from knowledge_check.authors.model import judging, writing
-from knowledge_check.authors.model.exchange import Connection, Listener, Reply, Request, wasted
+from knowledge_check.authors.model.exchange import Connection, Listener, ModelReply, ModelRequest, wasted
 from knowledge_check.authors.model.streaming import QuestionStream
 from knowledge_check.authors.port import AuthorError, DraftListener, Grades, Material, Ruling
 from knowledge_check.quiz.question import Question, QuestionSet, Tokens
@@ -38,12 +38,12 @@ class PromptedModel:
         def hear(piece: str) -> None:
             nonlocal draft
             if listener and len(draft.questions) < writing.MOST_QUESTIONS and (entries := stream.feed(piece)):
-                part = Reply(json.dumps({"questions": entries}), Tokens())
+                part = ModelReply(json.dumps({"questions": entries}), Tokens())
                 new = writing.read_questions(part, material, self.name).questions
                 draft = replace(draft, questions=(*draft.questions, *new))
                 listener(draft)
 
-        def read(reply: Reply) -> QuestionSet:
+        def read(reply: ModelReply) -> QuestionSet:
             try:
                 return replace(writing.read_questions(reply, material, self.name), left_out=left_out)
             except AuthorError:
@@ -75,7 +75,11 @@ class PromptedModel:
         return self._ask(request, started, lambda got: (judging.read_discussion(got), got.tokens))
 
     def _ask(
-        self, request: Request, started: float, read: Callable[[Reply], T], listener: Listener | None = None
+        self,
+        request: ModelRequest,
+        started: float,
+        read: Callable[[ModelReply], T],
+        listener: Listener | None = None,
     ) -> T:
         """The time spent on the prompt counts towards the deadline."""
         seconds = max(0.1, started + self.settings.timeout - time.monotonic())

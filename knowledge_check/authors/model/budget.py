@@ -9,7 +9,7 @@ from knowledge_check.authors.model.passages import Passage
 LEAST_SHARE = 1_200  # characters; a small budget goes to fewer files, and not to a crumb of each
 
 
-class Budget:
+class CharacterBudget:
     def __init__(self, characters: int) -> None:
         self.left = characters
 
@@ -39,7 +39,7 @@ def fit(files: Sequence[Sequence[Passage]], context: Sequence[Passage], characte
 
     `files` holds each file's passages, best first. `context` is in order of use.
     """
-    budget = Budget(characters)
+    budget = CharacterBudget(characters)
     openings = [passages[0] for passages in files if passages]
     if len(openings) > (most := max(1, characters // LEAST_SHARE)):
         openings = sorted(openings, key=lambda passage: -passage.worth)[:most]

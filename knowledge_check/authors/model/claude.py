@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from knowledge_check.authors.model.remote import Remote
+from knowledge_check.authors.model.remote import ServerConnection
 from knowledge_check.settings.schema import Settings
 
 
-def connect(settings: Settings, env: dict[str, str]) -> Remote:
+def connect(settings: Settings, env: dict[str, str]) -> ServerConnection:
     # A server named by `base_url` may run anything, whatever model it is asked for.
     is_unknown = settings.provider == "anthropic" and settings.base_url and "claude" not in settings.model
-    return Remote("model" if is_unknown else "claude", f"{__package__}.sdk", settings, env)
+    return ServerConnection("model" if is_unknown else "claude", f"{__package__}.sdk", settings, env)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from knowledge_check.authors.model import access
 from knowledge_check.authors.model.clients.guard import guarded
-from knowledge_check.authors.model.clients.running import Run
-from knowledge_check.authors.model.exchange import Listener, Reply, Request, cause, too_slow
+from knowledge_check.authors.model.clients.running import ProgramRun
+from knowledge_check.authors.model.exchange import Listener, ModelReply, ModelRequest, cause, too_slow
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
@@ -17,7 +17,7 @@ from knowledge_check.text.decoding import decode
 
 
 @dataclass(frozen=True)
-class Command:
+class CommandConnection:
     settings: Settings
     env: dict[str, str] = field(repr=False)
     room: int | None = None
@@ -26,11 +26,11 @@ class Command:
     def warm(self) -> None:
         """A command starts afresh each time."""
 
-    def send(self, request: Request, seconds: float, listener: Listener | None = None) -> Reply:
+    def send(self, request: ModelRequest, seconds: float, listener: Listener | None = None) -> ModelReply:
         if not self.settings.command:
             raise AuthorError("`author: command` needs `command` in your own config.yaml")
         try:
-            with Run(self._who, seconds) as run:
+            with ProgramRun(self._who, seconds) as run:
                 job, prompt = guarded(self._words(), self.env, request.text, run.folder)
                 if sys.platform == "win32":  # where each program splits its command line in its own way
                     job = job._replace(arguments=self.settings.command)
@@ -47,7 +47,7 @@ class Command:
         if run.status:
             last_line = cause((errors.strip() or output.strip()).rpartition("\n")[2], self.env)
             raise AuthorError(f"{self._who} exited with {run.status}{f': {last_line}' if last_line else ''}")
-        return Reply(prompt.restored(output), Tokens())
+        return ModelReply(prompt.restored(output), Tokens())
 
     @property
     def _who(self) -> str:

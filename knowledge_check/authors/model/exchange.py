@@ -27,7 +27,7 @@ NUMBER: Schema = {"type": "integer"}
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     system: str
     user: str
     schema: Schema
@@ -43,7 +43,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     text: str
     tokens: Tokens
 
@@ -70,7 +70,7 @@ class Connection(Protocol):
     def warm(self) -> None:
         """Do now, once, whatever would otherwise slow every call. It sends nothing."""
 
-    def send(self, request: Request, seconds: float, listener: Listener | None = None) -> Reply:
+    def send(self, request: ModelRequest, seconds: float, listener: Listener | None = None) -> ModelReply:
         """Raises AuthorError, within `seconds`.
 
         Where the provider streams, `listener` gets each new piece of the reply's text, in this process.
@@ -78,7 +78,7 @@ class Connection(Protocol):
         """
 
 
-def source_budget(most: int, room: int | None, bare: Request) -> int:
+def source_budget(most: int, room: int | None, bare: ModelRequest) -> int:
     """How many characters of source may join the `bare` request."""
     if room is None:
         return most

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from knowledge_check.authors.model.dossier import around_evidence
+from knowledge_check.authors.model.excerpts import around_evidence
 from knowledge_check.authors.model.exchange import (
     NUMBER,
     TEXT,
-    Reply,
-    Request,
+    ModelReply,
+    ModelRequest,
     list_of,
     one_of,
     prompt_text,
@@ -35,14 +35,14 @@ _FORMS = one_of("explanation", "keywords", "pasted", "instructions", "nothing")
 
 def grading_request(
     material: Material, answers: Sequence[tuple[Question, str]], room: int | None = None
-) -> Request:
+) -> ModelRequest:
     cases = [{"id": number, **_case(*pair)} for number, pair in enumerate(answers, 1)]
     schema = record(grades=list_of(record(id=NUMBER, form=_FORMS, credits=_CREDITS)))
-    bare = Request(_system("grade", "credit"), _user(cases), schema, 8_000 + 500 * len(answers))
+    bare = ModelRequest(_system("grade", "credit"), _user(cases), schema, 8_000 + 500 * len(answers))
     return _with_source(bare, material, [question for question, _ in answers], GRADING_BUDGET, room)
 
 
-def read_grades(reply: Reply, answers: Sequence[tuple[Question, str]]) -> Grades:
+def read_grades(reply: ModelReply, answers: Sequence[tuple[Question, str]]) -> Grades:
     entries = {str(entry.get("id")): entry for entry in _records(reply.data().get("grades"))}
     credits = []
     for number, (question, _) in enumerate(answers, 1):
@@ -62,14 +62,14 @@ def dispute_request(
     objection: str,
     settings: Settings,
     room: int | None = None,
-) -> Request:
+) -> ModelRequest:
     case = {**_case(question, answer), "objection": _typed(objection)}
     schema = record(reason=TEXT, outcome=one_of("stands", "accepted", "void"), credits=_CREDITS)
-    bare = Request(_system("dispute", "credit", language=settings.language), _user(case), schema)
+    bare = ModelRequest(_system("dispute", "credit", language=settings.language), _user(case), schema)
     return _with_source(bare, material, [question], DISPUTE_BUDGET, room)
 
 
-def read_ruling(reply: Reply, question: Question) -> Ruling:
+def read_ruling(reply: ModelReply, question: Question) -> Ruling:
     data = reply.data()
     outcome: Any = str(data.get("outcome")).lower()
     if outcome not in ("stands", "accepted", "void"):
@@ -84,13 +84,13 @@ def discussion_request(
     remark: str,
     settings: Settings,
     room: int | None = None,
-) -> Request:
+) -> ModelRequest:
     case = {**_case(question, answer), "remark": _typed(remark)}
-    bare = Request(_system("discuss", language=settings.language), _user(case), record(reply=TEXT))
+    bare = ModelRequest(_system("discuss", language=settings.language), _user(case), record(reply=TEXT))
     return _with_source(bare, material, [question], DISPUTE_BUDGET, room)
 
 
-def read_discussion(reply: Reply) -> str:
+def read_discussion(reply: ModelReply) -> str:
     if not (text := _prose(reply.data().get("reply"))):
         raise AuthorError("the model's reply was empty")
     return text
@@ -107,8 +107,8 @@ def _user(cases: object) -> str:
 
 
 def _with_source(
-    bare: Request, material: Material, questions: Sequence[Question], most: int, room: int | None
-) -> Request:
+    bare: ModelRequest, material: Material, questions: Sequence[Question], most: int, room: int | None
+) -> ModelRequest:
     source = around_evidence(material, questions, source_budget(most, room, bare))
     return replace(bare, user=(source + bare.user).encode(errors="replace").decode())
 

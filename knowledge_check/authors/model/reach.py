@@ -14,7 +14,7 @@ from knowledge_check.settings.schema import Settings
 SECONDS = 2.5  # for all of them to answer, side by side
 
 
-class Option(NamedTuple):
+class AvailableModel(NamedTuple):
     provider: str
     title: str
     base_url: str = ""
@@ -26,29 +26,29 @@ class Option(NamedTuple):
         return Settings(provider=self.provider, base_url=self.base_url, model=self.model)
 
 
-_OLLAMA = Option("ollama", "Ollama")
-_LM_STUDIO = Option("openai", "LM Studio", "http://localhost:1234/v1")
-_LLAMA_CPP = Option("openai", "llama.cpp", "http://localhost:8080/v1")
+_OLLAMA = AvailableModel("ollama", "Ollama")
+_LM_STUDIO = AvailableModel("openai", "LM Studio", "http://localhost:1234/v1")
+_LLAMA_CPP = AvailableModel("openai", "llama.cpp", "http://localhost:8080/v1")
 
 
-def at_hand(env: Mapping[str, str]) -> Iterator[Option]:
+def at_hand(env: Mapping[str, str]) -> Iterator[AvailableModel]:
     """By PATH and variables alone: it starts no program and opens no connection."""
     for row in PROVIDERS.values():
         if access.find_program(row.program, env) or (row.name == "ollama" and _has_address("ollama", env)):
-            yield Option(row.name, row.title)
+            yield AvailableModel(row.name, row.title)
     if access.credentials(env):
-        yield Option("anthropic", PROVIDERS["anthropic"].title)
+        yield AvailableModel("anthropic", PROVIDERS["anthropic"].title)
     if _has_address("openai", env):
-        yield Option("openai", "Your OpenAI-compatible server")
+        yield AvailableModel("openai", "Your OpenAI-compatible server")
         return
     for program, server in (("lms", _LM_STUDIO), ("llama-server", _LLAMA_CPP)):
         if access.find_program(program, env):
             yield server
     if access.server_key(Settings(provider="openai"), env):
-        yield Option("openai", PROVIDERS["openai"].title)
+        yield AvailableModel("openai", PROVIDERS["openai"].title)
 
 
-def within_reach(env: Mapping[str, str], *, guess: bool = False) -> list[Option]:
+def within_reach(env: Mapping[str, str], *, guess: bool = False) -> list[AvailableModel]:
     """Asks each agent whether it is signed in, and each server for its models.
 
     A server in a container leaves no sign on PATH. With `guess`, the ports that only one uses are tried too.
@@ -79,7 +79,7 @@ def default_model(settings: Settings, env: Mapping[str, str]) -> str:
     return name
 
 
-def _examined(option: Option, env: dict[str, str]) -> Option:
+def _examined(option: AvailableModel, env: dict[str, str]) -> AvailableModel:
     row = PROVIDERS[option.provider]
     if row.is_agent:
         return option._replace(obstacle="signed out" if row.load().signed_in(env) is False else "")

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from knowledge_check.authors.model import access
-from knowledge_check.authors.model.exchange import Listener, Reply, Request, cause, too_slow
+from knowledge_check.authors.model.exchange import Listener, ModelReply, ModelRequest, cause, too_slow
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.isolation import ChildFailed, isolated
 from knowledge_check.settings.schema import Settings
@@ -22,7 +22,7 @@ from knowledge_check.settings.schema import Settings
 class Call:
     """One request, as the child sees it."""
 
-    request: Request
+    request: ModelRequest
     settings: Settings
     env: Mapping[str, str] = field(repr=False)
     deadline: float
@@ -38,9 +38,9 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Remote:
+class ServerConnection:
     name: str
-    module: str  # offers `ask(call) -> Reply`
+    module: str  # offers `ask(call) -> ModelReply`
     settings: Settings
     env: dict[str, str] = field(repr=False)
     room: int | None = None
@@ -51,7 +51,7 @@ class Remote:
             with contextlib.suppress(ImportError):
                 importlib.import_module(self.module)
 
-    def send(self, request: Request, seconds: float, listener: Listener | None = None) -> Reply:
+    def send(self, request: ModelRequest, seconds: float, listener: Listener | None = None) -> ModelReply:
         if lack := access.lack(self.settings, self.env):
             raise AuthorError(f"{lack.what} ({lack.remedy})")
         deadline = time.monotonic() + seconds
@@ -62,13 +62,13 @@ class Remote:
                 raise too_slow(access.server(self.settings, self.env), self.settings) from None
             raise AuthorError(f"the call failed: {cause(str(failure), self.env)}") from None
 
-    def _call(self, request: Request, seconds: float, tell: Listener | None = None) -> Reply:
+    def _call(self, request: ModelRequest, seconds: float, tell: Listener | None = None) -> ModelReply:
         call = Call(request, self.settings, self.env, time.monotonic() + seconds, tell)
         threading.Thread(target=_exit_once_orphaned, args=(os.getppid(),), daemon=True).start()
         # Libraries read only the process's environment, and take an empty variable for a value.
         os.environ.clear()
         os.environ.update({name: value.strip() for name, value in self.env.items() if name and value.strip()})
-        reply: Reply = importlib.import_module(self.module).ask(call)
+        reply: ModelReply = importlib.import_module(self.module).ask(call)
         return reply
 
 

@@ -12,10 +12,10 @@ import anthropic
 import httpx2
 
 from knowledge_check import network
-from knowledge_check.authors.model import access, attempts, identity
-from knowledge_check.authors.model.attempts import Body, Dropped, Refused
-from knowledge_check.authors.model.exchange import Reply, cause, wasted
+from knowledge_check.authors.model import access, identity, retrying
+from knowledge_check.authors.model.exchange import ModelReply, cause, wasted
 from knowledge_check.authors.model.remote import Call
+from knowledge_check.authors.model.retrying import Body, Dropped, ServerError
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.quiz.question import Tokens
 
@@ -24,16 +24,16 @@ DEFAULT_MODEL = "claude-sonnet-5-6"
 # The prompts spell out the format too, for servers and models without structured output.
 _OPTIONAL = {"output_config": "output_config|effort", "stream": "(?i)(?<!up)stream"}
 _STOPS = {
-    "max_tokens": attempts.CUT_OFF,
+    "max_tokens": retrying.CUT_OFF,
     "model_context_window_exceeded": "the model's reply was cut off: its context window is full",
     "refusal": "the model declined to answer",
     "schema_enforcement_failed": "the model's reply did not fit the schema",
 }
 
 
-def ask(call: Call) -> Reply:
+def ask(call: Call) -> ModelReply:
     try:
-        return attempts.persist(call, partial(_attempt, call, _client(call)), _parameters(call), _OPTIONAL)
+        return retrying.persist(call, partial(_attempt, call, _client(call)), _parameters(call), _OPTIONAL)
     except AuthorError:
         raise
     except Exception as error:  # credential lookups and broken bodies raise types of their own
@@ -70,15 +70,15 @@ def _parameters(call: Call) -> Body:
     }
 
 
-def _attempt(call: Call, client: Any, parameters: Body) -> Reply:
+def _attempt(call: Call, client: Any, parameters: Body) -> ModelReply:
     message: Body = {"usage": {}}
-    text = attempts.gather(call, _pieces(call, client, parameters, message))
+    text = retrying.gather(call, _pieces(call, client, parameters, message))
     usage = message["usage"]
-    sent = attempts.count(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-    tokens = Tokens(sent, attempts.count(usage, "output_tokens"))
+    sent = retrying.count(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    tokens = Tokens(sent, retrying.count(usage, "output_tokens"))
     if message.get("stop_reason") in _STOPS:
         raise wasted(_STOPS[message["stop_reason"]], tokens)
-    return Reply(text, tokens)
+    return ModelReply(text, tokens)
 
 
 def _pieces(call: Call, client: Any, parameters: Body, message: Body) -> Iterator[str]:
@@ -88,14 +88,14 @@ def _pieces(call: Call, client: Any, parameters: Body, message: Body) -> Iterato
             if "stream" in parameters and "stream" in sent.headers.get("content-type", ""):
                 yield from _streamed(sent.parse(), message)
                 return
-            message |= attempts.parsed(call, sent.read())
+            message |= retrying.parsed(call, sent.read())
     except anthropic.APIStatusError as error:
-        raise Refused(error.response, error.body) from None
+        raise ServerError(error.response, error.body) from None
     except anthropic.APIConnectionError as error:
         is_known = isinstance(error.__cause__, httpx2.HTTPError)
         raise (error.__cause__ if is_known else httpx2.TransportError(str(error))) from None  # type: ignore[misc]
     if not isinstance(message.get("content"), list):
-        raise attempts.not_a_message(call)
+        raise retrying.not_a_message(call)
     yield "".join(block["text"] for block in message["content"] if block["type"] == "text")
 
 
@@ -114,7 +114,7 @@ def _streamed(events: Any, message: Body) -> Iterator[str]:
 def _other_failure(call: Call, error: Exception) -> AuthorError:
     provider = call.settings.provider
     if isinstance(error, json.JSONDecodeError):
-        return attempts.broken_json(call)
+        return retrying.broken_json(call)
     is_missing = isinstance(error, ImportError) or type(error).__name__ == "MissingDependencyError"
     if is_missing and provider in ("bedrock", "vertex"):
         return AuthorError(f"this provider needs more packages (install 'knowledge-check[{provider}]')")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from knowledge_check.authors.model import access, destination, reach
-from knowledge_check.authors.model.reach import Option
+from knowledge_check.authors.model.reach import AvailableModel
 from knowledge_check.settings.schema import Settings
 
 
@@ -26,7 +26,7 @@ def better_option(settings: Settings, env: Mapping[str, str]) -> str:
     )
 
 
-def command_for(option: Option) -> str:
+def command_for(option: AvailableModel) -> str:
     return f"knowledge-check use {option.provider}" + (
         f" --base-url {option.base_url}" if option.base_url else ""
     )

@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from knowledge_check.authors.model.dossier import BUDGET, dossier
+from knowledge_check.authors.model.excerpts import BUDGET, source_to_ask_about
 from knowledge_check.authors.model.exchange import (
     NUMBER,
     TEXT,
-    Reply,
-    Request,
+    ModelReply,
+    ModelRequest,
     Schema,
     list_of,
     one_of,
@@ -46,16 +46,18 @@ _STAGE_PROMPTS = {
 
 def writing_request(
     material: Material, settings: Settings, room: int | None = None
-) -> tuple[Request, tuple[NotQuizzed, ...]]:
+) -> tuple[ModelRequest, tuple[NotQuizzed, ...]]:
     """The request, and what did not fit in it."""
     system = "\n\n".join(map(prompt_text, ("write", *_STAGE_PROMPTS[material.stage])))
     max_tokens = max(16_000, 1_600 * (material.closed + material.open))
-    bare = Request(system, f"\n\n{_order(material, settings, room)}", _schema(), max_tokens)
-    shown, left_out = dossier(material, min(5, settings.timeout / 4), source_budget(BUDGET, room, bare))
+    bare = ModelRequest(system, f"\n\n{_order(material, settings, room)}", _schema(), max_tokens)
+    shown, left_out = source_to_ask_about(
+        material, min(5, settings.timeout / 4), source_budget(BUDGET, room, bare)
+    )
     return replace(bare, user=(shown + bare.user).encode(errors="replace").decode()), left_out
 
 
-def read_questions(reply: Reply, material: Material, author: str) -> QuestionSet:
+def read_questions(reply: ModelReply, material: Material, author: str) -> QuestionSet:
     try:
         written = read_question_set({**reply.data(), "version": 1}, "the reply", author)
     except UsageError:

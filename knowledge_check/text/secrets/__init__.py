@@ -7,7 +7,7 @@ has a bounded reach or never goes back, so the time is linear.
 from collections.abc import Iterator
 
 from knowledge_check.text.secrets import calls, commands, named, places, shapes
-from knowledge_check.text.secrets.source import Source, Span
+from knowledge_check.text.secrets.source import ScannedText, Span
 from knowledge_check.text.secrets.values import Look, look
 
 _MOST_REPEATED = 20  # each costs a search of the whole text
@@ -15,7 +15,7 @@ _MOST_REPEATED = 20  # each costs a search of the whole text
 
 def find_secrets(text: str, path: str) -> list[Span]:
     """In order, and without overlaps."""
-    source = Source(text, path)
+    source = ScannedText(text, path)
     found = [span for rule in (named, calls, commands, places) for span in rule.find(source)]
     starts = {span.start for span in found}  # a rule that read the syntax knows best where the value ends
     found += [span for span in shapes.find(source) if span.start not in starts]
@@ -28,7 +28,7 @@ def find_secrets(text: str, path: str) -> list[Span]:
     return merged
 
 
-def _repeats(source: Source, found: list[Span]) -> Iterator[Span]:
+def _repeats(source: ScannedText, found: list[Span]) -> Iterator[Span]:
     """A secret is one wherever else the text has it, unless it is made of ordinary words."""
     text = source.text
     values = dict.fromkeys(text[span.start : span.end] for span in found if span.end - span.start <= 200)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from knowledge_check.text.secrets.expressions import literals_given
 from knowledge_check.text.secrets.names import least_look
-from knowledge_check.text.secrets.source import Source, Span
+from knowledge_check.text.secrets.source import ScannedText, Span
 from knowledge_check.text.secrets.values import Look
 
 # Calls that take a secret without naming it, and its places among the arguments, likeliest first.
@@ -32,7 +32,7 @@ _ITEM = (
 _USER = r"""(?ai)["']|user|mail|name|login|sender|from|ssid"""
 
 
-def find(source: Source) -> Iterator[Span]:
+def find(source: ScannedText) -> Iterator[Span]:
     end = 0
     for position in source.places(_HINTS):
         if position >= end and (call := source.match(_OPENING, position)):
@@ -45,14 +45,16 @@ def find(source: Source) -> Iterator[Span]:
             yield from _in_rows(source, insert.end(), [least_look(name) for name in insert[1].split(",")])
 
 
-def _in_arguments(source: Source, arguments: list[re.Match[str]], places: tuple[int, ...]) -> Iterator[Span]:
+def _in_arguments(
+    source: ScannedText, arguments: list[re.Match[str]], places: tuple[int, ...]
+) -> Iterator[Span]:
     for place in [place for place in places if place < len(arguments)][:1]:
         # In a login, a password follows a user. After anything else, only its look can tell.
         is_sure = places[0] < 2 or re.search(_USER, arguments[place - 1][1])
         yield from literals_given(source, *arguments[place].span(1), Look.WORDS if is_sure else Look.MIXED)
 
 
-def _in_rows(source: Source, position: int, needs: list[Look]) -> Iterator[Span]:
+def _in_rows(source: ScannedText, position: int, needs: list[Look]) -> Iterator[Span]:
     while any(needs) and (row := source.match(r"[\s,]*+\(", position)):
         cells = _items(source, row.end(), len(needs))
         for cell, least in zip(cells, needs, strict=False):
@@ -61,7 +63,7 @@ def _in_rows(source: Source, position: int, needs: list[Look]) -> Iterator[Span]
         position = cells[-1].end() if cells else row.end()
 
 
-def _items(source: Source, position: int, most: int) -> list[re.Match[str]]:
+def _items(source: ScannedText, position: int, most: int) -> list[re.Match[str]]:
     """The comma-separated items from here to the closing bracket."""
     items: list[re.Match[str]] = []
     while len(items) < most and (item := source.match(_ITEM, position)):

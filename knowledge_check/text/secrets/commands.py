@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from knowledge_check.text.secrets.source import Source, Span
+from knowledge_check.text.secrets.source import ScannedText, Span
 from knowledge_check.text.secrets.values import look
 
 # What a command holds, and what comes just before its password.
@@ -44,7 +44,7 @@ _BEFORE_PASSWORD = {
 _ARGUMENT = r"""(?:["'], ?|[ =])?(?:(\\?["'])(?P<quoted>[^\n]{0,200}?)\1|(?P<bare>(?!-)[^\s"'`;\\]++))"""
 
 
-def find(source: Source) -> Iterator[Span]:
+def find(source: ScannedText) -> Iterator[Span]:
     for program, before_password in _BEFORE_PASSWORD.items():
         end = 0
         for position in source.places([program]):
@@ -59,7 +59,7 @@ def find(source: Source) -> Iterator[Span]:
                 yield from _after(source, before_password, line.start if is_piped else position, end)
 
 
-def _after(source: Source, before_password: str, start: int, end: int) -> Iterator[Span]:
+def _after(source: ScannedText, before_password: str, start: int, end: int) -> Iterator[Span]:
     if "echo" not in before_password and (following := source.search(r" && |; | \| ", start, end)):
         end = following.start() if source.setting_at(following.start()) != "string" else end
     # The words of a command may be the items of a list.

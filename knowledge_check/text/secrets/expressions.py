@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from knowledge_check.text.secrets.source import Source, Span
+from knowledge_check.text.secrets.source import ScannedText, Span
 from knowledge_check.text.secrets.values import LONGEST, Look, look, word_set
 
 _PREFIX = r"(?:[bBrRuUfLNE@$]{1,2}+#?)?"
@@ -35,14 +35,14 @@ _MOST_TOKENS = 60
 _DEEPEST = 3  # brackets
 
 
-def bare_value(source: Source, reach: str, position: int, limit: int, least: Look) -> Iterator[Span]:
+def bare_value(source: ScannedText, reach: str, position: int, limit: int, least: Look) -> Iterator[Span]:
     """The first group of `reach`, if it looks secret enough."""
     start = source.match(reach, position, min(limit, position + LONGEST))
     if start and look(start[1]) >= least:
         yield Span(*(source.match(reach, position, limit) or start).span(1))
 
 
-def value_at(source: Source, position: int, least: Look) -> Iterator[Span]:
+def value_at(source: ScannedText, position: int, least: Look) -> Iterator[Span]:
     """What stands after a key that is known to hold a secret, quoted or not."""
     limit = len(source.text)
     if source.setting == "code" or source.match(QUOTE, position):
@@ -51,7 +51,7 @@ def value_at(source: Source, position: int, least: Look) -> Iterator[Span]:
 
 
 def literals_given(
-    source: Source, position: int, limit: int, least: Look, is_call: bool = False
+    source: ScannedText, position: int, limit: int, least: Look, is_call: bool = False
 ) -> Iterator[Span]:
     """Those that look secret enough, from `position` to the end of the expression, or of the call."""
     needs: list[Look | None] = [least]  # one for each open bracket; None inside a subscript

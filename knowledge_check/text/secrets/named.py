@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from knowledge_check.text.secrets import names
 from knowledge_check.text.secrets.expressions import QUOTE, bare_value, literals_given, value_at
-from knowledge_check.text.secrets.source import Source, Span
+from knowledge_check.text.secrets.source import ScannedText, Span
 from knowledge_check.text.secrets.values import Look, look, pieces
 
 _NAME_CHARACTERS = string.ascii_letters + string.digits + "_.-"
@@ -57,7 +57,7 @@ _NO_COMMANDS = ("properties", "ini", "cfg", "cnf", "conf")  # elsewhere, one may
 _LONGEST_BLOCK = 200  # lines
 
 
-def find(source: Source) -> Iterator[Span]:
+def find(source: ScannedText) -> Iterator[Span]:
     end, hidden = 0, Span(0, 0)
     for position in source.places(names.HINTS):
         rest = position >= end and source.match(_NAME_END, position)
@@ -82,7 +82,7 @@ def _spells(value: str, name: str) -> bool:
 class _Mention:
     """One place where a secret's name is written."""
 
-    def __init__(self, source: Source, start: int, end: int, least: Look) -> None:
+    def __init__(self, source: ScannedText, start: int, end: int, least: Look) -> None:
         self.source, self.start, self.end = source, start, end
         self.name, self.before, self.line = source.text[start:end], source.before(start), source.line(start)
         # A pass is also a result or a round, unless a user is near.

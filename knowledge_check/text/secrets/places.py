@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from knowledge_check.text.secrets.expressions import bare_value, value_at
 from knowledge_check.text.secrets.names import least_look
-from knowledge_check.text.secrets.source import Source, Span
+from knowledge_check.text.secrets.source import ScannedText, Span
 from knowledge_check.text.secrets.values import Look, look
 
 _ADDRESS = (
@@ -19,14 +19,14 @@ _ADDRESS = (
 )
 
 
-def find(source: Source) -> Iterator[Span]:
+def find(source: ScannedText) -> Iterator[Span]:
     yield from _in_addresses(source)
     yield from _in_tables(source)
     if "kind: Secret" in source.text:
         yield from _in_kubernetes_secrets(source)
 
 
-def _in_addresses(source: Source) -> Iterator[Span]:
+def _in_addresses(source: ScannedText) -> Iterator[Span]:
     text, end = source.text, 0
     for position in source.places(["@"]):
         if position <= end or text[position - 1].isspace():
@@ -39,7 +39,7 @@ def _in_addresses(source: Source) -> Iterator[Span]:
                 yield Span(*found.span(kind))
 
 
-def _in_tables(source: Source) -> Iterator[Span]:
+def _in_tables(source: ScannedText) -> Iterator[Span]:
     """Columns under a secret's name, in CSV or Markdown."""
     if source.suffix in ("csv", "tsv"):
         headings, cell = [0], r'(?:^|[,;\t])("[^"]*+"|[^,;\t]*+)'
@@ -63,7 +63,7 @@ def _in_tables(source: Source) -> Iterator[Span]:
                     yield from bare_value(source, r'[ "`]*+([^\s"`]++)[\s"`]*+$', start, limit, least)
 
 
-def _in_kubernetes_secrets(source: Source) -> Iterator[Span]:
+def _in_kubernetes_secrets(source: ScannedText) -> Iterator[Span]:
     """Every entry of a Secret is one, whatever its key."""
     starts = [0, *(found.end() for found in source.each(r"(?m)^---")), len(source.text)]
     for start, end in itertools.pairwise(starts):

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from knowledge_check.text.secrets import unnamed
 from knowledge_check.text.secrets.expressions import bare_value
-from knowledge_check.text.secrets.source import Source, Span
+from knowledge_check.text.secrets.source import ScannedText, Span
 from knowledge_check.text.secrets.values import LONGEST, Look, is_random, look
 
 _TOKEN = (
@@ -45,7 +45,7 @@ _WORDS = _mask(w=string.ascii_letters + string.digits + _SYMBOLS + "+/_-.~")
 _KINDS = _mask(a=string.ascii_letters + _SYMBOLS, d=string.digits)
 
 
-def find(source: Source) -> Iterator[Span]:
+def find(source: ScannedText) -> Iterator[Span]:
     public: list[int] = []  # where certificates and public keys start and end
     for armour in source.each(_ARMOUR) if "-----BEGIN " in source.text else ():
         if body := source.match(_ARMOURED, armour.end()):
@@ -61,7 +61,7 @@ def find(source: Source) -> Iterator[Span]:
             yield from _in_word(source, start, end)
 
 
-def _odd_words(source: Source) -> Iterator[tuple[int, int]]:
+def _odd_words(source: ScannedText) -> Iterator[tuple[int, int]]:
     """Words of eight characters with a digit after a letter, and longer ones with a token's prefix."""
     words, kinds = source.ascii.translate(_WORDS) + b" ", source.ascii.translate(_KINDS)
     for mask, needle in ((kinds, b"ad"), (words, b"w" * 20)):
@@ -75,7 +75,7 @@ def _odd_words(source: Source) -> Iterator[tuple[int, int]]:
                 yield start, end
 
 
-def _in_word(source: Source, start: int, end: int) -> Iterator[Span]:
+def _in_word(source: ScannedText, start: int, end: int) -> Iterator[Span]:
     start += source.text.startswith(":-", start - 1)  # a shell's default
     word, before = source.text[start:end].rstrip("."), source.before(start)
     if re.match(_IDENTIFIER, word) or "arn:" in before.rpartition(" ")[2]:

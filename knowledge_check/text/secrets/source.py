@@ -39,14 +39,14 @@ class Span(NamedTuple):
     needs_quotes: bool = False  # it stands bare in code
 
 
-class Line(NamedTuple):
+class ScannedLine(NamedTuple):
     start: int
     end: int
     literals: list[tuple[int, int]]  # inside the quotes
     comment: int  # where one starts, or the line's end
 
 
-class Source:
+class ScannedText:
     def __init__(self, text: str, path: str) -> None:
         self.text = text
         self.path = path.lower()
@@ -56,7 +56,7 @@ class Source:
         self.setting: Setting = "prose" if not path or self.suffix in _PROSE else "config"
         if self.suffix in _CODE:
             self.setting = "code"
-        self._lines: dict[int, Line] = {}
+        self._lines: dict[int, ScannedLine] = {}
 
     def places(self, hints: Iterable[str]) -> list[int]:
         """Where the lower-case hints are. Many plain searches are faster than one pattern."""
@@ -77,19 +77,19 @@ class Source:
     def each(self, pattern: str, start: int = 0, limit: int = sys.maxsize) -> Iterator[re.Match[str]]:
         return _compiled(pattern).finditer(self.text, start, limit)
 
-    def line(self, position: int) -> Line:
+    def line(self, position: int) -> ScannedLine:
         number = bisect.bisect_right(self._starts, position) - 1
         if number not in self._lines:
             start, end = self._starts[number], self._starts[number + 1] - 1
             self._lines[number] = self._read_line(start, end)
         return self._lines[number]
 
-    def lines_after(self, line: Line) -> Iterator[Line]:
+    def lines_after(self, line: ScannedLine) -> Iterator[ScannedLine]:
         while line.end < len(self.text):
             line = self.line(line.end + 1)
             yield line
 
-    def block_under(self, line: Line, most: int) -> Iterator[Line]:
+    def block_under(self, line: ScannedLine, most: int) -> Iterator[ScannedLine]:
         """The following lines that are indented further, or are the items of its list."""
         depth = self.indent(line)
         for other in itertools.islice(self.lines_after(line), most):
@@ -100,7 +100,7 @@ class Source:
                     return
                 yield other
 
-    def indent(self, line: Line) -> int:
+    def indent(self, line: ScannedLine) -> int:
         start = self.text[line.start : min(line.end, line.start + 200)]
         return len(start) - len(start.lstrip())
 
@@ -118,14 +118,14 @@ class Source:
         """What precedes the position on its line."""
         return self.text[max(0, position - most) : position].rpartition("\n")[2]
 
-    def _read_line(self, start: int, end: int) -> Line:
+    def _read_line(self, start: int, end: int) -> ScannedLine:
         literals = []
         for found in self.each(_LITERAL_OR_COMMENT, start, end):
             if not found["comment"]:
                 literals.append((found.start() + 1, found.end() - 1))
             elif found[0] != "*" or not self.before(found.start()).strip():
-                return Line(start, end, literals, found.start())
-        return Line(start, end, literals, end)
+                return ScannedLine(start, end, literals, found.start())
+        return ScannedLine(start, end, literals, end)
 
     @cached_property
     def _starts(self) -> list[int]:

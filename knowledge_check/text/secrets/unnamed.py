@@ -5,7 +5,7 @@ from __future__ import annotations
 import binascii
 import re
 
-from knowledge_check.text.secrets.source import Source
+from knowledge_check.text.secrets.source import ScannedText
 from knowledge_check.text.secrets.values import LONGEST, Look, is_random, look, pieces, word_set
 
 # Words before a random-looking value that say what else it is.
@@ -34,7 +34,7 @@ _NO_PASSWORD = r"^[\da-f-]+$|[\da-f]{12}|[/.]|[#&][a-z]|&#|^[-@]|^0x|%.*%|\*\*" 
 _HEX_KEY = r"(?:[\da-f]{16}){2,3}(?:-us\d+)?|0x[\da-f]{64}"
 
 
-def is_secret(source: Source, start: int, word: str) -> bool:
+def is_secret(source: ScannedText, start: int, word: str) -> bool:
     if source.setting_at(start) == "code" or source.text[start - 1 : start] == "\\":
         # Only what can be no identifier or number, and so is a line of a long string.
         is_drawn = len(word) >= 32 and word.isalnum() and word[:2] != "0x" and _is_drawn(word[:LONGEST])
@@ -65,7 +65,7 @@ def _is_encoded_text(word: str) -> bool:
     return " " in decoded and not re.search(rf"{_ACCESS_TALK}|key|token|[\0-\10]", decoded.lower())
 
 
-def _is_explained(source: Source, start: int, end: int) -> bool:
+def _is_explained(source: ScannedText, start: int, end: int) -> bool:
     """Whether the words before it call it a hash or an id, or it is a line of a wrapped attachment."""
     before, after = source.text[max(0, start - 80) : start], source.text[end : end + 80]
     if before.endswith("\n") and re.search(r"\n[\w+/]{60,76}\r?\n", f"{before}\n{after}"):
@@ -77,7 +77,7 @@ def _is_explained(source: Source, start: int, end: int) -> bool:
     return label.endswith(("base64,", "h1:")) or not _EXPLANATIONS.isdisjoint(words if is_hex else words[-4:])
 
 
-def _is_password(source: Source, start: int, word: str) -> bool:
+def _is_password(source: ScannedText, start: int, word: str) -> bool:
     """Whether it stands alone and looks like one. The less it does, the plainer the talk must be."""
     text, end = source.folded, start + len(word)
     is_alone = text[start - 1 : start] in " \t\n\"'`=:,(|>" and text[end : end + 1] in " \t\r\n\"'`,.;)|<\\"

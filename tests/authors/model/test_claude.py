@@ -13,7 +13,7 @@ import jsonschema
 import pytest
 
 from knowledge_check.authors.model import choose_model, writing_prompt
-from knowledge_check.authors.model.exchange import Reply, Request, record
+from knowledge_check.authors.model.exchange import ModelReply, ModelRequest, record
 from knowledge_check.authors.port import AuthorError, Credit
 from knowledge_check.isolation import Child
 from knowledge_check.quiz.question import Tokens
@@ -229,7 +229,7 @@ def test_the_stand_in_rejects_what_the_api_rejects(mistake):
             client.messages.create(**{**sound, **mistake})
 
 
-HELLO = Request("Be brief.", "Hello", record())
+HELLO = ModelRequest("Be brief.", "Hello", record())
 WRITTEN = json.dumps(QUESTIONS)
 EVENTS = streamed(message(WRITTEN))
 BEGUN = "".join(EVENTS.body.splitlines(keepends=True)[:24])
@@ -246,7 +246,7 @@ def test_the_reply_streams_to_a_listener():
     with ClaudeServer(QUESTIONS) as server:
         reply, heard = hear(server)
     assert len(heard) > 10 and "".join(heard) == WRITTEN
-    assert reply == Reply(WRITTEN, Tokens(1200, 300))
+    assert reply == ModelReply(WRITTEN, Tokens(1200, 300))
 
 
 @pytest.mark.parametrize(

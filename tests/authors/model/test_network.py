@@ -12,7 +12,7 @@ import pytest
 
 from knowledge_check import network
 from knowledge_check.authors.model import connect
-from knowledge_check.authors.model.exchange import Request
+from knowledge_check.authors.model.exchange import ModelRequest
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.errors import Failure
 from knowledge_check.github.http import Api
@@ -20,7 +20,7 @@ from knowledge_check.settings.schema import Settings
 from tests.authors.model.local_server import LocalServer
 from tests.support.claude_server import ClaudeServer, Raw
 
-HELLO = Request("Be brief.", "Hello", {"type": "object"})
+HELLO = ModelRequest("Be brief.", "Hello", {"type": "object"})
 ODD = {"ALL_PROXY": "socks4://[", "NO_PROXY": "localhost,[::1],<local>,fe80::/10,*.a:b,::"}
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from knowledge_check.authors.model import context, judging, writing_prompt
-from knowledge_check.authors.model.dossier import BUDGET
+from knowledge_check.authors.model.excerpts import BUDGET
 from knowledge_check.authors.model.writing import writing_request
 from knowledge_check.authors.port import Material
 from knowledge_check.change.plans import Document

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knowledge_check.authors.model import judging
-from knowledge_check.authors.model.exchange import Reply
+from knowledge_check.authors.model.exchange import ModelReply
 from knowledge_check.authors.model.writing import read_questions
 from knowledge_check.authors.port import AuthorError, Credit
 from knowledge_check.quiz.question import EXPLAIN, Tokens
@@ -21,7 +21,7 @@ ANSWERS = [(question(OPEN), "both ways are covered")]
 
 
 def reply(**data):
-    return Reply(json.dumps(data), Tokens())
+    return ModelReply(json.dumps(data), Tokens())
 
 
 def written(material, *entries, brief=""):

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from knowledge_check.authors.model import access, choose_model, connect, destination
-from knowledge_check.authors.model.exchange import Request
+from knowledge_check.authors.model.exchange import ModelRequest
 from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.authors.port import AuthorError, Credit, Material, Unavailable
 from knowledge_check.quiz.question import Tokens
@@ -20,7 +20,7 @@ from tests.support.sandbox import Sandbox
 both = pytest.mark.parametrize("provider", ["openai", "ollama"])
 STREAMS = {"openai": llama_stream, "ollama": ollama_stream}
 WRITTEN = json.dumps(QUESTIONS)
-HELLO = Request("Be brief.", "Hello", {"type": "object"})
+HELLO = ModelRequest("Be brief.", "Hello", {"type": "object"})
 
 
 def parts(provider, server, env=None, **settings):

@@ -13,7 +13,7 @@ from knowledge_check.authors.model.clients.client import (
     End,
     Event,
     Fault,
-    Options,
+    LaunchOptions,
     Piece,
     Whole,
     count,
@@ -21,7 +21,7 @@ from knowledge_check.authors.model.clients.client import (
 )
 from knowledge_check.authors.model.clients.connection import ClientConnection, ask_login
 from knowledge_check.authors.model.clients.running import WORK
-from knowledge_check.authors.model.exchange import Request
+from knowledge_check.authors.model.exchange import ModelRequest
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
 
@@ -35,8 +35,8 @@ def signed_in(env: Mapping[str, str]) -> bool | None:
     return ask_login(CLIENT, env, ["auth", "status", "--json"], no='"loggedIn"')
 
 
-def _lock(folder: Path, env: Mapping[str, str]) -> Options:
-    return Options(
+def _lock(folder: Path, env: Mapping[str, str]) -> LaunchOptions:
+    return LaunchOptions(
         ["--tools=", "--strict-mcp-config", "--disable-slash-commands"],
         {"CLAUDE_CODE_SAFE_MODE": "1", "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"},
         # For a wrapper that gets round the arguments.
@@ -44,14 +44,14 @@ def _lock(folder: Path, env: Mapping[str, str]) -> Options:
     )
 
 
-def _call(folder: Path, request: Request, model: str) -> Options:
+def _call(folder: Path, request: ModelRequest, model: str) -> LaunchOptions:
     # No --json-schema: it makes the reply a tool call, which the client may ask for five times over.
     arguments = [
         *("-p", "--safe-mode", "--no-session-persistence", "--system-prompt-file", str(folder / SYSTEM_FILE)),
         *("--output-format", "stream-json", "--verbose", "--include-partial-messages"),
         *("--effort", "low", *model_option(model or "sonnet")),
     ]
-    return Options(arguments, {"DISABLE_AUTOUPDATER": "1"})
+    return LaunchOptions(arguments, {"DISABLE_AUTOUPDATER": "1"})
 
 
 def _read(record: Any) -> Iterator[Event]:

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from knowledge_check.authors.model.exchange import Request
+from knowledge_check.authors.model.exchange import ModelRequest
 from knowledge_check.authors.model.providers import PROVIDERS, Provider
 from knowledge_check.quiz.question import Tokens
 
 SYSTEM_FILE = "system.md"  # the request's instructions, in the run's folder
 
 
-class Options(NamedTuple):
+class LaunchOptions(NamedTuple):
     arguments: Sequence[str] = ()
     env: Mapping[str, str] = {}
     files: Mapping[str, str] = {}  # by path in the run's folder
@@ -52,9 +52,9 @@ class Client(NamedTuple):
     sign_in: str  # what a person who is signed out should do
     # No tools, hooks or attachments, given the run's folder and the environment. It leaves the output alone
     # and its arguments go first, so that it also fits a `command` of the person's own.
-    lock: Callable[[Path, Mapping[str, str]], Options]
+    lock: Callable[[Path, Mapping[str, str]], LaunchOptions]
     # The rest of our own call, given the run's folder, the request and the model's name, if any.
-    call: Callable[[Path, Request, str], Options]
+    call: Callable[[Path, ModelRequest, str], LaunchOptions]
     # Takes a line of JSON from stdout, {"stderr": line}, or at the end {"report": the JSON in that file}.
     read: Callable[[Any], Iterator[Event]]
     mentions: str = ""  # matches the signs that would make it read a file

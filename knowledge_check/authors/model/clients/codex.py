@@ -15,13 +15,13 @@ from knowledge_check.authors.model.clients.client import (
     End,
     Event,
     Fault,
-    Options,
+    LaunchOptions,
     Whole,
     count,
     model_option,
 )
 from knowledge_check.authors.model.clients.connection import ClientConnection, ask_login
-from knowledge_check.authors.model.exchange import Request
+from knowledge_check.authors.model.exchange import ModelRequest
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.locations import home
 from knowledge_check.settings.schema import Settings
@@ -42,12 +42,12 @@ def signed_in(env: Mapping[str, str]) -> bool | None:
     return ask_login(CLIENT, env, ["login", "status"], no="Not logged in")
 
 
-def _lock(folder: Path, env: Mapping[str, str]) -> Options:
+def _lock(folder: Path, env: Mapping[str, str]) -> LaunchOptions:
     # The person's config.toml stays in force, as it may name their company's server in place of OpenAI's.
     settings = [f"features.{name}=false" for name in _FEATURES]
     settings += ["web_search=disabled", "agents.enabled=false", "notify=[]", *_without_servers(env)]
     # With nowhere to act, even apply_patch, which no setting removes, cannot look at a file.
-    return Options(_overrides(*settings), {"CODEX_EXEC_SERVER_URL": "none"})
+    return LaunchOptions(_overrides(*settings), {"CODEX_EXEC_SERVER_URL": "none"})
 
 
 def _without_servers(env: Mapping[str, str]) -> list[str]:
@@ -61,7 +61,7 @@ def _without_servers(env: Mapping[str, str]) -> list[str]:
     return [f"mcp_servers={{{','.join(entries)}}}"] if entries else []
 
 
-def _call(folder: Path, request: Request, model: str) -> Options:
+def _call(folder: Path, request: ModelRequest, model: str) -> LaunchOptions:
     overrides = _overrides(
         f"model_instructions_file={_quoted(str(folder / SYSTEM_FILE))}",
         *("model_reasoning_effort=low", "approval_policy=never", "project_doc_max_bytes=0"),
@@ -73,7 +73,7 @@ def _call(folder: Path, request: Request, model: str) -> Options:
         *(*overrides, "exec", "--ephemeral", "--skip-git-repo-check", "--ignore-rules", "-s", "read-only"),
         *("--output-schema", str(folder / "schema.json"), "--json", *model_option(model), "-"),
     ]
-    return Options(arguments, files={"schema.json": json.dumps(request.schema)})
+    return LaunchOptions(arguments, files={"schema.json": json.dumps(request.schema)})
 
 
 def _read(record: Any) -> Iterator[Event]:

@@ -14,8 +14,8 @@ from knowledge_check.authors.model.access import find_program
 from knowledge_check.authors.model.clients import failures
 from knowledge_check.authors.model.clients.client import SYSTEM_FILE, Client, End, Fault, Piece, Whole
 from knowledge_check.authors.model.clients.mentions import Disguised
-from knowledge_check.authors.model.clients.running import Job, Run
-from knowledge_check.authors.model.exchange import Listener, Reply, Request, cause, too_slow
+from knowledge_check.authors.model.clients.running import Invocation, ProgramRun
+from knowledge_check.authors.model.exchange import Listener, ModelReply, ModelRequest, cause, too_slow
 from knowledge_check.authors.port import AuthorError, Unavailable
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
@@ -38,7 +38,7 @@ class ClientConnection:
     def warm(self) -> None:
         """A client starts afresh each time."""
 
-    def send(self, request: Request, seconds: float, listener: Listener | None = None) -> Reply:
+    def send(self, request: ModelRequest, seconds: float, listener: Listener | None = None) -> ModelReply:
         client, title = self.client, self.client.row.title
         if not (program := find_program(client.row.program, self.env)):
             raise failures.missing(client)
@@ -46,7 +46,7 @@ class ClientConnection:
         # Our own words come first, as a leading `/` or `!` would make the prompt a command.
         prompt = Disguised(f"The request follows.\n\n{text.lstrip()}", [client.mentions])
         try:
-            with Run(title, seconds, _MEGABYTES) as run:
+            with ProgramRun(title, seconds, _MEGABYTES) as run:
                 job = self._job(program, run.folder, request, prompt.text)
                 reply = self._reply(run, job, prompt.restoring(listener))
         except OSError as error:
@@ -57,21 +57,21 @@ class ClientConnection:
                 raise
             # Not Unavailable, which would be held against the client outside the sandbox too.
             raise AuthorError(f"{title} has no network in Codex's sandbox (run this outside it)") from None
-        return Reply(prompt.restored(reply.text), reply.tokens)
+        return ModelReply(prompt.restored(reply.text), reply.tokens)
 
-    def _job(self, program: str, folder: Path, request: Request, prompt: str) -> Job:
+    def _job(self, program: str, folder: Path, request: ModelRequest, prompt: str) -> Invocation:
         lock, call = (
             self.client.lock(folder, self.env),
             self.client.call(folder, request, self.settings.model),
         )
-        return Job(
+        return Invocation(
             [program, *lock.arguments, *call.arguments],
             {**self.env, **scratch(folder), **self.client.trust, **lock.env, **call.env},
             prompt,
             {**lock.files, **call.files, SYSTEM_FILE: request.system},
         )
 
-    def _reply(self, run: Run, job: Job, listener: Listener) -> Reply:
+    def _reply(self, run: ProgramRun, job: Invocation, listener: Listener) -> ModelReply:
         text, tokens, has_ended = "", Tokens(), False
         faults: list[Fault] = []
         for event in (event for record in _records(run, job) for event in self.client.read(record)):
@@ -92,7 +92,7 @@ class ClientConnection:
                     run.deadline = min(run.deadline, time.monotonic() + linger)
         has_failed = any(fault.pause is None for fault in faults)
         if not has_failed and (has_ended or (run.status == 0 and text)):
-            return Reply(text, tokens)
+            return ModelReply(text, tokens)
         if run.status is None and not has_failed and not (faults and failures.is_hopeless(faults)):
             raise too_slow(self.client.row.title, self.settings)
         status = self.client.statuses.get(run.status or 0)
@@ -110,15 +110,15 @@ def scratch(folder: Path) -> dict[str, str]:
 def ask_login(client: Client, env: Mapping[str, str], arguments: list[str], no: str) -> bool | None:
     """Run the client's own status command. A failure means "signed out" only if it prints `no`."""
     if program := find_program(client.row.program, env):
-        with contextlib.suppress(OSError, AuthorError), Run(client.name, _STATUS_SECONDS) as run:
-            for _ in run.follow(Job([program, *arguments], env)):
+        with contextlib.suppress(OSError, AuthorError), ProgramRun(client.name, _STATUS_SECONDS) as run:
+            for _ in run.follow(Invocation([program, *arguments], env)):
                 pass
             if run.status == 0 or no.encode() in run.read("stdout") + run.read("stderr"):
                 return run.status == 0
     return None
 
 
-def _records(run: Run, job: Job) -> Iterator[Any]:
+def _records(run: ProgramRun, job: Invocation) -> Iterator[Any]:
     output = errors = ""
     for new_output, new_errors in run.follow(job):
         last = "" if run.status is None else "\n"

@@ -12,7 +12,7 @@ from knowledge_check.authors.model.clients.client import (
     End,
     Event,
     Fault,
-    Options,
+    LaunchOptions,
     Piece,
     Whole,
     count,
@@ -20,7 +20,7 @@ from knowledge_check.authors.model.clients.client import (
 )
 from knowledge_check.authors.model.clients.connection import ClientConnection
 from knowledge_check.authors.model.clients.running import WORK
-from knowledge_check.authors.model.exchange import Request
+from knowledge_check.authors.model.exchange import ModelRequest
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.locations import home
 from knowledge_check.settings.schema import Settings
@@ -35,7 +35,7 @@ def signed_in(env: Mapping[str, str]) -> bool | None:
     return None
 
 
-def _lock(folder: Path, env: Mapping[str, str]) -> Options:
+def _lock(folder: Path, env: Mapping[str, str]) -> LaunchOptions:
     arguments = [
         "--available-tools=none",  # the name of no tool: an empty list would leave them all on
         *(f"--disable-mcp-server={name}" for name in _servers(env)),
@@ -43,7 +43,7 @@ def _lock(folder: Path, env: Mapping[str, str]) -> Options:
         *("-C", str(folder / WORK), "--trust-folder"),  # only a trusted folder can turn the user's hooks off
     ]
     files = {f"{WORK}/.github/copilot/settings.json": json.dumps({"disableAllHooks": True})}
-    return Options(arguments, {"COPILOT_PLUGIN_DIR_ONLY": "true"}, files)
+    return LaunchOptions(arguments, {"COPILOT_PLUGIN_DIR_ONLY": "true"}, files)
 
 
 def _servers(env: Mapping[str, str]) -> list[str]:
@@ -54,12 +54,12 @@ def _servers(env: Mapping[str, str]) -> list[str]:
         return []
 
 
-def _call(folder: Path, request: Request, model: str) -> Options:
+def _call(folder: Path, request: ModelRequest, model: str) -> LaunchOptions:
     arguments = [
         *("--silent", "--no-auto-update", "--disable-client-telemetry", "--log-dir", str(folder / "tmp")),
         *("--stream", "on", "--output-format", "json", "--usage-output-file", str(folder / "report")),
     ]
-    return Options([*arguments, *model_option(model)])
+    return LaunchOptions([*arguments, *model_option(model)])
 
 
 def _read(record: Any) -> Iterator[Event]:

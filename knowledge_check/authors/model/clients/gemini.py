@@ -13,14 +13,14 @@ from knowledge_check.authors.model.clients.client import (
     End,
     Event,
     Fault,
-    Options,
+    LaunchOptions,
     Piece,
     count,
     model_option,
 )
 from knowledge_check.authors.model.clients.connection import ClientConnection
 from knowledge_check.authors.model.clients.running import WORK
-from knowledge_check.authors.model.exchange import Request
+from knowledge_check.authors.model.exchange import ModelRequest
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
 
@@ -45,19 +45,19 @@ def signed_in(env: Mapping[str, str]) -> bool | None:
     return None
 
 
-def _lock(folder: Path, env: Mapping[str, str]) -> Options:
+def _lock(folder: Path, env: Mapping[str, str]) -> LaunchOptions:
     # The policy holds even where the settings are passed over, which happens without a word.
     arguments = ["--extensions=none", "--allowed-mcp-server-names=none", f"--policy={folder / 'deny.toml'}"]
-    return Options(
+    return LaunchOptions(
         arguments, {}, {"deny.toml": _DENY_ALL, f"{WORK}/.gemini/settings.json": json.dumps(_SETTINGS)}
     )
 
 
-def _call(folder: Path, request: Request, model: str) -> Options:
+def _call(folder: Path, request: ModelRequest, model: str) -> LaunchOptions:
     # Inside its own shell it refuses to start unless -p has words. They are added to stdin.
     arguments = ["--output-format", "stream-json", *model_option(model or "flash"), "-p", "Reply now."]
     env = {"GEMINI_SYSTEM_MD": str(folder / SYSTEM_FILE), "GEMINI_SANDBOX": "false", "NO_BROWSER": "true"}
-    return Options(arguments, env)
+    return LaunchOptions(arguments, env)
 
 
 def _read(record: Any) -> Iterator[Event]:

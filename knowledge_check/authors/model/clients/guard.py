@@ -19,14 +19,16 @@ from knowledge_check.authors.model.access import find_program
 from knowledge_check.authors.model.clients.client import Client
 from knowledge_check.authors.model.clients.connection import scratch
 from knowledge_check.authors.model.clients.mentions import Disguised
-from knowledge_check.authors.model.clients.running import WORK, Job
+from knowledge_check.authors.model.clients.running import WORK, Invocation
 from knowledge_check.authors.model.providers import PROVIDERS
 
 # It takes itself off PATH, as the real program may be a wrapper that looks for the next of its name.
 _SHIM = '#!/bin/sh\nown={own}\nPATH=${{PATH%%"$own"*}}${{PATH#*"$own"}}\nexec {command} "$@"\n'
 
 
-def guarded(words: list[str], env: Mapping[str, str], text: str, folder: Path) -> tuple[Job, Disguised]:
+def guarded(
+    words: list[str], env: Mapping[str, str], text: str, folder: Path
+) -> tuple[Invocation, Disguised]:
     clients: list[Client] = [row.load().CLIENT for row in PROVIDERS.values() if row.is_agent]
     written = "\n".join([*words, *(_script(word, env) for word in re.split(r"[\s'\";|&]+", " ".join(words)))])
     named = [client for client in clients if re.search(_name(client), written)]
@@ -41,7 +43,7 @@ def guarded(words: list[str], env: Mapping[str, str], text: str, folder: Path) -
             command = shlex.join([program, *lock.arguments])
             files[f"bin/{client.row.program}"] = _SHIM.format(own=shlex.quote(shims), command=command)
             variables["PATH"] = shims + env["PATH"]
-    return Job(words, variables, prompt.text, files, may_leave_servers=True), prompt
+    return Invocation(words, variables, prompt.text, files, may_leave_servers=True), prompt
 
 
 def _name(client: Client) -> str:

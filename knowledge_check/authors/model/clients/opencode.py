@@ -14,13 +14,13 @@ from knowledge_check.authors.model.clients.client import (
     End,
     Event,
     Fault,
-    Options,
+    LaunchOptions,
     Whole,
     count,
     model_option,
 )
 from knowledge_check.authors.model.clients.connection import ClientConnection
-from knowledge_check.authors.model.exchange import Request
+from knowledge_check.authors.model.exchange import ModelRequest
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
 
@@ -37,7 +37,7 @@ def signed_in(env: Mapping[str, str]) -> bool | None:
     return None
 
 
-def _lock(folder: Path, env: Mapping[str, str]) -> Options:
+def _lock(folder: Path, env: Mapping[str, str]) -> LaunchOptions:
     # The prompt goes by file: in the config itself, any `{file:...}` that it holds would be read.
     prompt = f"{{file:{(folder / SYSTEM_FILE).as_posix()}}}"
     agent = {"mode": "primary", "prompt": prompt, "permission": {"*": "deny"}}
@@ -50,16 +50,16 @@ def _lock(folder: Path, env: Mapping[str, str]) -> Options:
         "OPENCODE_PERMISSION": json.dumps({"*": "deny"}),
         **dict.fromkeys(("OPENCODE_PURE", "OPENCODE_DISABLE_CLAUDE_CODE"), "1"),
     }
-    return Options((), variables, {SYSTEM_FILE: "Follow the request."})
+    return LaunchOptions((), variables, {SYSTEM_FILE: "Follow the request."})
 
 
-def _call(folder: Path, request: Request, model: str) -> Options:
+def _call(folder: Path, request: ModelRequest, model: str) -> LaunchOptions:
     arguments = [
         *("run", "--pure", "--agent", _AGENT, "--title", "quiz", "--format", "json", *model_option(model)),
         *("--print-logs", "--log-level", "ERROR"),  # only its log tells that it is retrying
     ]
     switches = ("OPENCODE_DISABLE_PROJECT_CONFIG", "OPENCODE_DISABLE_AUTOUPDATE")
-    return Options(arguments, {"OPENCODE_DB": ":memory:", **dict.fromkeys(switches, "1")})
+    return LaunchOptions(arguments, {"OPENCODE_DB": ":memory:", **dict.fromkeys(switches, "1")})
 
 
 def _read(record: Any) -> Iterator[Event]:

@@ -24,7 +24,7 @@ WORK = "knowledge-check"
 _GIT_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
-class Job(NamedTuple):
+class Invocation(NamedTuple):
     arguments: str | list[str]
     env: Mapping[str, str]
     prompt: str = ""
@@ -32,7 +32,7 @@ class Job(NamedTuple):
     may_leave_servers: bool = False  # what it started may live on, if it ends by itself
 
 
-class Run:
+class ProgramRun:
     """Nothing outlasts the `with` block or this process, even if it is killed: keeper.py sees to that."""
 
     def __init__(self, who: str, seconds: float, megabytes: int = 2) -> None:
@@ -41,7 +41,7 @@ class Run:
         self.status: int | None = None  # once the program has ended
         self._who, self._megabytes = who, megabytes
 
-    def __enter__(self) -> Run:
+    def __enter__(self) -> ProgramRun:
         # The keeper comes first, so that there is never a folder without one.
         self._keeper = subprocess.Popen(
             [sys.executable, "-I", "-S", Path(__file__).with_name("keeper.py"), self.folder],
@@ -56,7 +56,7 @@ class Run:
         self._keeper.communicate(b"\n")
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def follow(self, job: Job) -> Iterator[tuple[str, str]]:
+    def follow(self, job: Invocation) -> Iterator[tuple[str, str]]:
         """What is new on stdout and on stderr, until the end or the deadline. Raises OSError."""
         self._start(job)
         decoders = [codecs.getincrementaldecoder("utf-8-sig")("replace") for _ in range(2)]
@@ -72,7 +72,7 @@ class Run:
             return file.read(self._megabytes * 1_000_000)
         return b""
 
-    def _start(self, job: Job) -> None:
+    def _start(self, job: Invocation) -> None:
         self.folder.mkdir(0o700)
         for name in (WORK, "tmp"):
             (self.folder / name).mkdir()

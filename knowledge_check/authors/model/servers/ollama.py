@@ -8,10 +8,10 @@ from functools import partial
 
 import httpx2
 
-from knowledge_check.authors.model import attempts, fitting
-from knowledge_check.authors.model.attempts import Body, Dropped
-from knowledge_check.authors.model.exchange import Reply, wasted
-from knowledge_check.authors.model.remote import Call, Remote
+from knowledge_check.authors.model import fitting, retrying
+from knowledge_check.authors.model.exchange import ModelReply, wasted
+from knowledge_check.authors.model.remote import Call, ServerConnection
+from knowledge_check.authors.model.retrying import Body, Dropped
 from knowledge_check.authors.model.servers import wire
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.quiz.question import Tokens
@@ -22,8 +22,8 @@ LEAST_CONTEXT = 8_192
 _OPTIONAL = {"format": "format|schema|grammar", "think": "think"}
 
 
-def connect(settings: Settings, env: dict[str, str]) -> Remote:
-    return Remote("ollama", __name__, settings, env)
+def connect(settings: Settings, env: dict[str, str]) -> ServerConnection:
+    return ServerConnection("ollama", __name__, settings, env)
 
 
 def default_model(settings: Settings, env: Mapping[str, str]) -> str:
@@ -31,7 +31,7 @@ def default_model(settings: Settings, env: Mapping[str, str]) -> str:
         return _newest(wire.look_up(http, "api/tags"))
 
 
-def ask(call: Call) -> Reply:
+def ask(call: Call) -> ModelReply:
     http = wire.client(call.settings, call.env)
     listed = {} if call.settings.model else wire.look_up(http, "api/tags")
     if not (model := call.settings.model or _newest(listed)) and listed:
@@ -52,7 +52,7 @@ def ask(call: Call) -> Reply:
         "shift": False,
         "options": {"num_ctx": min(context, limit or context), "num_predict": call.request.max_tokens},
     }
-    return attempts.persist(call, partial(_attempt, call, http), body, _OPTIONAL)
+    return retrying.persist(call, partial(_attempt, call, http), body, _OPTIONAL)
 
 
 def _newest(listed: Body) -> str:
@@ -68,16 +68,16 @@ def _writes_here(model: Body) -> bool:
 
 def _context_limit(shown: Body) -> int:
     facts = next(iter(wire.records([shown.get("model_info")])), {})
-    return attempts.count(facts, *[name for name in facts if name.partition(".")[2] == "context_length"][:1])
+    return retrying.count(facts, *[name for name in facts if name.partition(".")[2] == "context_length"][:1])
 
 
-def _attempt(call: Call, http: httpx2.Client, body: Body) -> Reply:
+def _attempt(call: Call, http: httpx2.Client, body: Body) -> ModelReply:
     ending: Body = {}
-    text = attempts.gather(call, _pieces(call, http, body, ending))
-    tokens = Tokens(attempts.count(ending, "prompt_eval_count"), attempts.count(ending, "eval_count"))
+    text = retrying.gather(call, _pieces(call, http, body, ending))
+    tokens = Tokens(retrying.count(ending, "prompt_eval_count"), retrying.count(ending, "eval_count"))
     if ending.get("done_reason") == "length":
-        raise wasted(attempts.CUT_OFF, tokens)
-    return Reply(text, tokens)
+        raise wasted(retrying.CUT_OFF, tokens)
+    return ModelReply(text, tokens)
 
 
 def _pieces(call: Call, http: httpx2.Client, body: Body, ending: Body) -> Iterator[str]:
@@ -86,6 +86,6 @@ def _pieces(call: Call, http: httpx2.Client, body: Body, ending: Body) -> Iterat
         ending |= event
         yield from (str(part.get("content") or "") for part in wire.records([event.get("message")]))
     if not ending.get("done"):
-        raise Dropped if "message" in ending else attempts.not_a_message(call)
-    if attempts.count(ending, "prompt_eval_count") >= body["options"]["num_ctx"] - 4:
+        raise Dropped if "message" in ending else retrying.not_a_message(call)
+    if retrying.count(ending, "prompt_eval_count") >= body["options"]["num_ctx"] - 4:
         raise fitting.overflowed(call.request)  # older versions do not know `truncate`

@@ -8,10 +8,10 @@ from functools import partial
 import httpx2
 
 from knowledge_check import network
-from knowledge_check.authors.model import attempts, fitting
-from knowledge_check.authors.model.attempts import Body, Dropped
-from knowledge_check.authors.model.exchange import Reply, wasted
-from knowledge_check.authors.model.remote import Call, Remote
+from knowledge_check.authors.model import fitting, retrying
+from knowledge_check.authors.model.exchange import ModelReply, wasted
+from knowledge_check.authors.model.remote import Call, ServerConnection
+from knowledge_check.authors.model.retrying import Body, Dropped
 from knowledge_check.authors.model.servers import wire
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.schema import Settings
@@ -24,8 +24,8 @@ _OPTIONAL = {
 }
 
 
-def connect(settings: Settings, env: dict[str, str]) -> Remote:
-    return Remote("openai", __name__, settings, env)
+def connect(settings: Settings, env: dict[str, str]) -> ServerConnection:
+    return ServerConnection("openai", __name__, settings, env)
 
 
 def default_model(settings: Settings, env: Mapping[str, str]) -> str:
@@ -33,14 +33,14 @@ def default_model(settings: Settings, env: Mapping[str, str]) -> str:
         return str(_served(http, "").get("id", ""))
 
 
-def ask(call: Call) -> Reply:
+def ask(call: Call) -> ModelReply:
     http = wire.client(call.settings, call.env)
     served = _served(http, call.settings.model)
     # As llama.cpp, vLLM and gateways spell it.
     context = (
-        attempts.count(served.get("meta"), "n_ctx")
-        or attempts.count(served, "max_model_len")
-        or attempts.count(served, "context_length")
+        retrying.count(served.get("meta"), "n_ctx")
+        or retrying.count(served, "max_model_len")
+        or retrying.count(served, "context_length")
     )
     fitting.require_fit(call.request, context)
     model = call.settings.model or served.get("id")
@@ -53,7 +53,7 @@ def ask(call: Call) -> Reply:
         "stream": True,
         "stream_options": {"include_usage": True},
     }
-    return attempts.persist(call, partial(_attempt, call, http), body, _OPTIONAL)
+    return retrying.persist(call, partial(_attempt, call, http), body, _OPTIONAL)
 
 
 def _served(http: httpx2.Client, name: str) -> Body:
@@ -66,14 +66,14 @@ def _served(http: httpx2.Client, name: str) -> Body:
     return models[0] if is_clear else {}
 
 
-def _attempt(call: Call, http: httpx2.Client, body: Body) -> Reply:
+def _attempt(call: Call, http: httpx2.Client, body: Body) -> ModelReply:
     ending: Body = {}
-    text = attempts.gather(call, _pieces(call, http, body, ending))
+    text = retrying.gather(call, _pieces(call, http, body, ending))
     if ending.get("finish_reason") == "length":
-        raise wasted(f"{attempts.CUT_OFF}; give the model a larger context", _tokens(ending))
+        raise wasted(f"{retrying.CUT_OFF}; give the model a larger context", _tokens(ending))
     if ending.get("finish_reason") == "content_filter" or ending.get("refusal"):
         raise wasted("the model declined to answer", _tokens(ending))
-    return Reply(text, _tokens(ending))
+    return ModelReply(text, _tokens(ending))
 
 
 def _pieces(call: Call, http: httpx2.Client, body: Body, ending: Body) -> Iterator[str]:
@@ -88,7 +88,7 @@ def _pieces(call: Call, http: httpx2.Client, body: Body, ending: Body) -> Iterat
             content if isinstance(content, str) else "".join(p.get("text", "") for p in wire.records(content))
         )
     if ending.keys().isdisjoint(("finish_reason", "done", "message")):
-        raise Dropped if "choices" in ending else attempts.not_a_message(call)
+        raise Dropped if "choices" in ending else retrying.not_a_message(call)
     tokens = _tokens(ending)
     fitting.require_whole(call.request, tokens.sent)
     if ending.get("finish_reason") == "length" and tokens.sent >= fitting.SMALLEST_CONTEXT / 2:
@@ -97,4 +97,4 @@ def _pieces(call: Call, http: httpx2.Client, body: Body, ending: Body) -> Iterat
 
 def _tokens(ending: Body) -> Tokens:
     usage = ending.get("usage")
-    return Tokens(attempts.count(usage, "prompt_tokens"), attempts.count(usage, "completion_tokens"))
+    return Tokens(retrying.count(usage, "prompt_tokens"), retrying.count(usage, "completion_tokens"))

@@ -10,10 +10,10 @@ from typing import Any
 import httpx2
 
 from knowledge_check import __version__, network
-from knowledge_check.authors.model import access, attempts
-from knowledge_check.authors.model.attempts import Body, Refused
-from knowledge_check.authors.model.exchange import Request
+from knowledge_check.authors.model import access, retrying
+from knowledge_check.authors.model.exchange import ModelRequest
 from knowledge_check.authors.model.remote import Call
+from knowledge_check.authors.model.retrying import Body, ServerError
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.settings.schema import Settings
 
@@ -44,7 +44,7 @@ def records(value: Any) -> list[Body]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def messages(request: Request) -> list[Body]:
+def messages(request: ModelRequest) -> list[Body]:
     """The schema is spelled out too: a server may ignore it, and one that enforces it does not show it."""
     user = request.text.removeprefix(request.system).strip()
     return [{"role": "system", "content": request.system}, {"role": "user", "content": user}]
@@ -59,11 +59,11 @@ def events(call: Call, http: httpx2.Client, path: str, body: Body) -> Iterator[B
                 complaint = json.loads(text)
             except ValueError:
                 complaint = text
-            raise Refused(response, complaint)
+            raise ServerError(response, complaint)
         for text in _payloads(response):
-            event = {"done": True} if text.strip() == "[DONE]" else attempts.parsed(call, text)
+            event = {"done": True} if text.strip() == "[DONE]" else retrying.parsed(call, text)
             if event.get("error"):
-                raise Refused(response, event)
+                raise ServerError(response, event)
             yield event
 
 
@@ -85,6 +85,6 @@ def _lines(response: httpx2.Response) -> Iterator[str]:
     for chunk in response.iter_bytes():
         *whole, rest = (rest + chunk).split(b"\n")
         yield from (line.decode(errors="replace").strip() for line in whole)
-        if len(rest) > 8 * attempts.LONGEST_REPLY:
+        if len(rest) > 8 * retrying.LONGEST_REPLY:
             break
     yield rest.decode(errors="replace").strip()

@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from knowledge_check.authors.model.exchange import TEXT, Request, record
+from knowledge_check.authors.model.exchange import TEXT, ModelRequest, record
 from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.settings.schema import Settings
 from tests.authors.model.samples import CHOICE, NEW, OLD, OPEN, QUESTIONS
@@ -18,7 +18,7 @@ from tests.support.sandbox import BIN
 AGENTS = [name for name, row in PROVIDERS.items() if row.is_agent]
 STREAMING = ("claude-code", "copilot", "gemini")
 RECORDINGS = Path(__file__).with_name("recordings")
-REQUEST = Request("Be brief.", "Say hello.", record(reply=TEXT))
+REQUEST = ModelRequest("Be brief.", "Say hello.", record(reply=TEXT))
 EXPLANATION = "both routes are covered, a credit is hard to undo, and the total is the ceiling"
 
 # One reply that serves for writing, grading, a dispute and a follow-up.

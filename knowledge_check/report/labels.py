@@ -24,29 +24,31 @@ NO_FILES_NAMED = (
 )
 
 
-class Finding(NamedTuple):
+class Suggestion(NamedTuple):
     heading: str
     subject: str
     detail: str
 
 
-def findings(report: Report) -> Iterator[Finding]:
+def suggestions(report: Report) -> Iterator[Suggestion]:
     """Where a lead might start: the top of each list."""
     if report.topics and (topic := report.topics[0]).gaps:
-        yield Finding("Teach", topic.name, f"Gaps in {topic.gaps:,} of {plural(topic.asked, 'check')} on it.")
+        yield Suggestion(
+            "Teach", topic.name, f"Gaps in {topic.gaps:,} of {plural(topic.asked, 'check')} on it."
+        )
     elif report.features and (feature := report.features[0]).gaps:
-        yield Finding(
+        yield Suggestion(
             "Teach", feature.name, f"Gaps in {feature.gaps:,} of {plural(feature.asked, 'check')} on it."
         )
     if not report.names_files or not report.totals.checks:
         return
     for module in report.exposed_modules[:1]:
         lines = f"{module.unchecked_lines:,} of {plural(module.changed_lines, 'recently changed line')}"
-        yield Finding("Check", report.place(module.repository, module.name), f"Unchecked: {lines}.")
+        yield Suggestion("Check", report.place(module.repository, module.name), f"Unchecked: {lines}.")
     for module in report.modules_passed_by(1, 1)[:1]:
         who = "one person" if report.people is None else module.passed_by[0]
         detail = f"Only {who} has passed a check on it."
-        yield Finding("Share", report.place(module.repository, module.name), detail)
+        yield Suggestion("Share", report.place(module.repository, module.name), detail)
 
 
 def span(report: Report) -> str:

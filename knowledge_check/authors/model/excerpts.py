@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from knowledge_check.authors.model.budget import Budget, fit
+from knowledge_check.authors.model.budget import CharacterBudget, fit
 from knowledge_check.authors.model.context import Facts, syntax_facts
 from knowledge_check.authors.model.listing import Listing, Listings
 from knowledge_check.authors.model.passages import Passage, code_passages, sections, weight_of
@@ -24,7 +24,9 @@ _LEGEND = 'The source. In the margin, "+" and "=" mark new lines and "-" removed
 _OVER_BUDGET = "over the model's budget"
 
 
-def dossier(material: Material, seconds: float, characters: int) -> tuple[str, tuple[NotQuizzed, ...]]:
+def source_to_ask_about(
+    material: Material, seconds: float, characters: int
+) -> tuple[str, tuple[NotQuizzed, ...]]:
     """The text to write questions from, and what was left out of it. Parsing gets `seconds`."""
     ranked = sorted(material.change.files, key=_promise, reverse=True)
     totals = itertools.accumulate(file.size for file in ranked[:MOST_FILES])
@@ -57,7 +59,7 @@ def dossier(material: Material, seconds: float, characters: int) -> tuple[str, t
 
 def around_evidence(material: Material, questions: Sequence[Question], characters: int) -> str:
     """The lines that the questions rest on, with as much around them as the budget allows."""
-    listings, budget = Listings(material), Budget(characters - len(_LEGEND) - 2)
+    listings, budget = Listings(material), CharacterBudget(characters - len(_LEGEND) - 2)
     places = []
     for item in (item for question in questions for item in question.evidence):
         listing = listings.of(item.path)

@@ -13,7 +13,7 @@ import httpx2
 
 from knowledge_check import network
 from knowledge_check.authors.model import fitting
-from knowledge_check.authors.model.exchange import Reply, cause, too_slow
+from knowledge_check.authors.model.exchange import ModelReply, cause, too_slow
 from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.authors.model.remote import Call
 from knowledge_check.authors.port import AuthorError, Unavailable
@@ -36,7 +36,7 @@ _STATUSES = {
 }
 
 
-class Refused(Exception):
+class ServerError(Exception):
     """An error from the server, as a response or in the middle of a stream."""
 
     def __init__(self, response: httpx2.Response, body: object) -> None:
@@ -56,13 +56,15 @@ class Dropped(httpx2.TransportError):
         super().__init__("the connection ended in the middle of the reply")
 
 
-def persist(call: Call, attempt: Callable[[Body], Reply], body: Body, optional: Mapping[str, str]) -> Reply:
+def persist(
+    call: Call, attempt: Callable[[Body], ModelReply], body: Body, optional: Mapping[str, str]
+) -> ModelReply:
     """`optional` maps each field that a server may refuse to a pattern for its complaint."""
     may_retry = True
     while True:
         try:
             return attempt(body)
-        except Refused as refusal:
+        except ServerError as refusal:
             fitting.require_no_complaint(call.request, refusal.status, refusal.text)
             if field := _refused_field(refusal, body, optional):
                 body = {name: value for name, value in body.items() if not name.startswith(field)}
@@ -89,7 +91,7 @@ def gather(call: Call, pieces: Iterable[str]) -> str:
                 raise AuthorError(f"{call.server} sent more than {LONGEST_REPLY:,} characters")
             if call.tell:
                 call.tell(piece)
-    except (Refused, httpx2.HTTPError, fitting.TooLong):
+    except (ServerError, httpx2.HTTPError, fitting.TooLong):
         if text and call.tell:
             call.tell("")
         raise
@@ -116,14 +118,14 @@ def count(usage: object, *names: str) -> int:
     return sum(value for value in values if isinstance(value, int))
 
 
-def _refused_field(refusal: Refused, body: Body, optional: Mapping[str, str]) -> str:
+def _refused_field(refusal: ServerError, body: Body, optional: Mapping[str, str]) -> str:
     if refusal.status not in (400, 403, 415, 422, 500, 501):
         return ""
     complaint = f"{refusal.status} {refusal.text}"
     return next((name for name, said in optional.items() if name in body and re.search(said, complaint)), "")
 
 
-def _verdict(call: Call, refusal: Refused) -> AuthorError:
+def _verdict(call: Call, refusal: ServerError) -> AuthorError:
     status, key = refusal.status, PROVIDERS[call.settings.provider].key_variable
     summary = _STATUSES.get(status, "failed" if status >= 500 else "rejected the request")
     detail = f": {cause(refusal.said, call.env)}" if refusal.said and status not in (401, 529) else ""

@@ -18,7 +18,7 @@ _GITHUB_LOGIN = r"(?:\d+\+)?(.+)@users\.noreply\.github\.com"
 _MAILMAP_NAMES = r"(?m)^([^#<\n]+)<[^>\n]*>([^#<\n]+)<"
 
 
-class Edit(NamedTuple):
+class FileRevision(NamedTuple):
     """What one commit did to one file."""
 
     age: int  # how many commits are newer
@@ -32,17 +32,17 @@ class Move(NamedTuple):
 
 
 @dataclass
-class History:
-    edits: dict[str, list[Edit]] = field(default_factory=lambda: defaultdict(list))  # newest first
+class FileHistories:
+    edits: dict[str, list[FileRevision]] = field(default_factory=lambda: defaultdict(list))  # newest first
     moves: dict[str, Move] = field(default_factory=dict)  # by the old path
 
     def latest(self, path: str) -> str:
         return self.moves[path].to if path in self.moves else path
 
 
-def read_recent(repository: Repository, commit: str, start: date) -> History:
+def read_recent(repository: Repository, commit: str, start: date) -> FileHistories:
     """Edits since `start`, under today's paths. Changes to white space alone are left out."""
-    history, boundary = History(), shallow_boundary(repository)
+    history, boundary = FileHistories(), shallow_boundary(repository)
     options = ("--numstat", "-w", "--root", "--format=%x01%H %as", f"--since={start}T00:00:00")
     fields = _fields(repository, *options, commit, "--")
     age, day, is_boundary = -1, start, False
@@ -59,12 +59,16 @@ def read_recent(repository: Repository, commit: str, start: date) -> History:
             history.moves[old] = Move(day, path)
         # A shallow clone's oldest commit seems to add every file. A binary has no line counts.
         if not is_boundary and added != "-" and (lines := int(added) + int(removed)):
-            history.edits[path].append(Edit(age, day, lines))
+            history.edits[path].append(FileRevision(age, day, lines))
     return history
 
 
 def add_older_moves(
-    history: History, repository: Repository, commit: str, span: tuple[date, date], within: Collection[str]
+    history: FileHistories,
+    repository: Repository,
+    commit: str,
+    span: tuple[date, date],
+    within: Collection[str],
 ) -> None:
     """Follow renames further back, for old logs. `within` keeps git out of the large log folder."""
     options = ("--name-status", "--diff-filter=R", "--format=%x01%as")
