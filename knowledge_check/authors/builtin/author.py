@@ -59,8 +59,6 @@ def _code_questions(material: Material) -> list[Question]:
 def _brief(parts: list[str]) -> str:
     """Two sentences from each part where there are two."""
     parts = [part for part in parts if part]
-    return (
-        " ".join(". ".join(part.split(". ")[:2]).rstrip(".") + "." for part in parts)
-        if len(parts) > 1
-        else "".join(parts)
-    )
+    if len(parts) > 1:
+        parts = [". ".join(part.split(". ")[:2]).rstrip(".") + "." for part in parts]
+    return " ".join(parts)

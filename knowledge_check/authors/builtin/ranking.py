@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
-from knowledge_check.authors.builtin.scene import Candidate
 from knowledge_check.authors.port import Material
 from knowledge_check.quiz.question import Question
 from knowledge_check.text.redaction import REDACTED
@@ -14,6 +14,13 @@ from knowledge_check.text.redaction import REDACTED
 LEAST_WORTH = 1.55  # below this a question is padding
 GOOD_WORTH = 2.0
 MOST_VARIANTS = 3  # of one point
+
+
+class Candidate(NamedTuple):
+    question: Question
+    worth: float  # a guess at how much it matters; see worth.py
+    function: str  # path and name
+    lines: frozenset[int]  # the tests that it turns on: two that share one are one point
 
 
 def ranked(candidates: Iterable[Candidate], material: Material, *, variants: bool = True) -> list[Question]:
@@ -24,10 +31,10 @@ def ranked(candidates: Iterable[Candidate], material: Material, *, variants: boo
         fit.values(), key=lambda c: (c.question.prompt in asked, c.question.concept not in misses, -c.worth)
     )
     points = _points(order)
-    leaders = _varied([point[0] for point in points], misses, asked)
+    firsts = _varied([point[0] for point in points], misses, asked)
     others = [point[rank] for rank in range(1, MOST_VARIANTS) for point in points if rank < len(point)]
     most = max(12, 2 * material.closed)
-    return [candidate.question for candidate in leaders[:most] + others[: (most // 2 + 4) * variants]]
+    return [candidate.question for candidate in firsts[:most] + others[: (most // 2 + 4) * variants]]
 
 
 def is_plenty(candidates: Iterable[Candidate], material: Material) -> bool:
@@ -72,7 +79,7 @@ def _same_point(one: Candidate, other: Candidate) -> bool:
     return shares_a_test or one.question.concept == other.question.concept
 
 
-def _varied(leaders: list[Candidate], misses: set[str], asked: set[str]) -> list[Candidate]:
+def _varied(firsts: list[Candidate], misses: set[str], asked: set[str]) -> list[Candidate]:
     """Each pick makes its function and its family a little less attractive."""
     chosen: list[Candidate] = []
     used: Counter[str] = Counter()
@@ -81,8 +88,8 @@ def _varied(leaders: list[Candidate], misses: set[str], asked: set[str]) -> list
         worth = item.worth - 0.5 * used[item.function] - 0.3 * used[item.question.family]
         return item.question.prompt not in asked, item.question.concept in misses, worth
 
-    while leaders:
-        chosen.append(best := max(leaders, key=appeal))
-        leaders = [item for item in leaders if item is not best]
+    while firsts:
+        chosen.append(best := max(firsts, key=appeal))
+        firsts = [item for item in firsts if item is not best]
         used.update((best.function, best.question.family))
     return chosen

@@ -10,10 +10,11 @@ from functools import cache
 
 import pytest
 
+from knowledge_check.authors.builtin.analysis import Analysis
+from knowledge_check.authors.builtin.changed_function import read_changed_functions
 from knowledge_check.authors.builtin.code import function_questions
 from knowledge_check.authors.builtin.families.shift import ANSWERS
-from knowledge_check.authors.builtin.tracing.behaviour import Budget
-from knowledge_check.authors.builtin.units import changed_units
+from knowledge_check.authors.builtin.tracing.behaviour import RunBudget
 from tests.authors.builtin.programs import INPUTS, Generator, JavaScript, Python
 
 SEEDS = range(int(os.environ.get("PROGRAM_SEEDS", "2")))
@@ -174,13 +175,13 @@ def test_every_key_is_what_really_happens(sandbox, language, seed):
     ]
     checker, borne_out = Checker(ids, *runs), Counter()
 
-    for unit in changed_units(change):
-        for candidate in function_questions(unit, Budget(300), random.Random(seed)):
+    for function in read_changed_functions(change):
+        for candidate in function_questions(Analysis(function, RunBudget(300), random.Random(seed))):
             question = candidate.question
             try:
-                borne_out[question.family] += bool(checker.check(unit.name, question))
+                borne_out[question.family] += bool(checker.check(function.name, question))
             except AssertionError as error:
-                code = "\n".join(f"{n:4} {unit.now.rows[n - 1]}" for n in unit.lines)
+                code = "\n".join(f"{n:4} {function.now.rows[n - 1]}" for n in function.lines)
                 pytest.fail(
                     f"{question.prompt}\n{question.options} {question.key}\n{error}\n{code}", pytrace=False
                 )

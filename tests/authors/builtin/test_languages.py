@@ -5,9 +5,10 @@ import random
 
 import pytest
 
+from knowledge_check.authors.builtin.analysis import Analysis
+from knowledge_check.authors.builtin.changed_function import read_changed_functions
 from knowledge_check.authors.builtin.code import function_questions
-from knowledge_check.authors.builtin.tracing.behaviour import Budget
-from knowledge_check.authors.builtin.units import changed_units
+from knowledge_check.authors.builtin.tracing.behaviour import RunBudget
 from tests.authors.builtin.asking import keys
 
 GUARDS = {
@@ -40,8 +41,12 @@ FAILURES = {
 
 def traced(sandbox, path, text, old=None):
     """Every candidate, however minor."""
-    units = changed_units(sandbox.change(old and {path: old}, {path: text}))
-    found = (item for unit in units for item in function_questions(unit, Budget(400), random.Random(0)))
+    functions = read_changed_functions(sandbox.change(old and {path: old}, {path: text}))
+    found = (
+        item
+        for function in functions
+        for item in function_questions(Analysis(function, RunBudget(400), random.Random(0)))
+    )
     return keys(item.question for item in found)
 
 
@@ -140,8 +145,11 @@ def test_an_error_variable_is_not_taken_for_a_failure(sandbox):
 
 def test_a_lesson_quotes_a_negated_membership_as_written(sandbox):
     text = "def f(key):\n if key not in cache:\n  raise Missing()\n if late:\n  return 20\n return 30\n"
-    (unit,) = changed_units(sandbox.change({}, {"a.py": text}))
-    lessons = [item.question.explanation for item in function_questions(unit, Budget(400), random.Random(0))]
+    (function,) = read_changed_functions(sandbox.change({}, {"a.py": text}))
+    lessons = [
+        item.question.explanation
+        for item in function_questions(Analysis(function, RunBudget(400), random.Random(0)))
+    ]
     assert any(lesson.startswith("`key not in cache` on line 2 is true, so it raises") for lesson in lessons)
 
 
@@ -154,8 +162,10 @@ def test_a_failing_call_without_brackets(sandbox):
 
 def test_a_lesson_states_no_result_that_was_not_supposed(sandbox):
     text = 'def f(x):\n if is_odd(x):\n  return "hi"\n if x > 5:\n  return "hi"\n return "mid"\n'
-    (unit,) = changed_units(sandbox.change({}, {"a.py": text}))
-    questions = [item.question for item in function_questions(unit, Budget(400), random.Random(0))]
+    (function,) = read_changed_functions(sandbox.change({}, {"a.py": text}))
+    questions = [
+        item.question for item in function_questions(Analysis(function, RunBudget(400), random.Random(0)))
+    ]
     silent = [q for q in questions if "is called" in q.prompt and "is_odd" not in q.prompt]
     assert silent
     assert not [q.explanation for q in silent if "`is_odd(x)` on line" in q.explanation]

@@ -6,12 +6,12 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
-from knowledge_check.authors.builtin import wording
+from knowledge_check.authors.builtin import describe
+from knowledge_check.authors.builtin.changed_function import ChangedFunction
+from knowledge_check.authors.builtin.describe import code, listed
 from knowledge_check.authors.builtin.distractors import wrong_options
 from knowledge_check.authors.builtin.outcomes import as_written
-from knowledge_check.authors.builtin.scene import Candidate
-from knowledge_check.authors.builtin.units import Unit
-from knowledge_check.authors.builtin.wording import code, listed
+from knowledge_check.authors.builtin.ranking import Candidate
 from knowledge_check.authors.port import Material
 from knowledge_check.authors.surroundings import Located, Surroundings, around
 from knowledge_check.quiz.question import Evidence, Question
@@ -30,64 +30,58 @@ _COMMON = (
 )
 
 
-def caller_questions(material: Material, units: Sequence[Unit], rng: random.Random) -> Iterator[Candidate]:
-    existing = material.stage == "existing"
-    named = [
-        unit for unit in units if not unit.is_callback and not unit.is_nested and _is_distinctive(unit.name)
+def questions(
+    material: Material, functions: Sequence[ChangedFunction], rng: random.Random
+) -> Iterator[Candidate]:
+    named = (f for f in functions if not f.is_callback and not f.is_nested and _is_distinctive(f.name))
+    affected = [f for f in named if material.stage == "existing" or _new_outcome(f)][:MOST_NAMES]
+    sought = [
+        Located(f.path, Function(f.name, f.qualified_name, f.lines[0], f.lines[-1], (), 0, 0))
+        for f in affected
     ]
-    felt = [unit for unit in named if existing or _new_outcome(unit)][:MOST_NAMES]
-    found = around(material.change.after, [_located(unit) for unit in felt], SEARCH_SECONDS) if felt else []
-    sure = [
-        (unit, near)
-        for unit, near in zip(felt, found, strict=True)
-        if near.complete and near.callers and not near.namesakes
-    ]
-    for unit, near in sure[:6]:
-        yield from _callers(material, unit, near, rng)
+    found = zip(
+        affected, around(material.change.after, sought, SEARCH_SECONDS) if sought else (), strict=True
+    )
+    sure = [(f, near) for f, near in found if near.complete and near.callers and not near.namesakes]
+    for function, near in sure[:6]:
+        yield from _callers(material, function, near, rng)
 
 
 def _is_distinctive(name: str) -> bool:
     return "." not in name and bool(re.search(_DISTINCTIVE, name)) and not re.search(_COMMON, name)
 
 
-def _located(unit: Unit) -> Located:
-    return Located(
-        unit.path, Function(unit.name, unit.qualified_name, unit.lines[0], unit.lines[-1], (), 0, 0)
-    )
-
-
-def _new_outcome(unit: Unit) -> str:
+def _new_outcome(function: ChangedFunction) -> str:
     """A way of failing or of returning nothing that it did not have, such as "raise `KeyError`"."""
-    if not unit.before:
+    if not function.before:
         return ""
-    flow = unit.setting.flow
+    flow = function.context.flow
 
     def outcomes(body: Step) -> dict[str, Step]:
         exits = (step for step in body.walk() if step.kind in ("raise", "return"))
-        return {wording.action(as_written(step), flow): step for step in exits}
+        return {describe.action(as_written(step), flow): step for step in exits}
 
-    then = outcomes(unit.before.body)
-    caught = {line for step in unit.now.body.walk() if step.kind == "try" for line in step.parts[0].lines}
-    for phrase, step in outcomes(unit.now.body).items():
-        is_telling = (step.kind == "raise" and step.name) or phrase in (
-            f"returns `{flow.words[2]}`",
-            "returns `None`",
-        )
-        if is_telling and phrase not in then and unit.is_new(step) and step.line not in caught:
-            return wording.infinitive(phrase)
+    then, nulls = outcomes(function.before.body), (f"returns `{flow.words[2]}`", "returns `None`")
+    caught = {line for step in function.now.body.walk() if step.kind == "try" for line in step.parts[0].lines}
+    for phrase, step in outcomes(function.now.body).items():
+        is_telling = (step.kind == "raise" and step.name) or phrase in nulls
+        if is_telling and phrase not in then and function.is_new(step) and step.line not in caught:
+            return describe.infinitive(phrase)
     return ""
 
 
-def _call_line(unit: Unit, caller: Located, rows: Sequence[str]) -> int:
+def _call_line(function: ChangedFunction, caller: Located, rows: Sequence[str]) -> int:
     """A line that calls it in a form that no library's method of the same name would take."""
-    owners = "|".join(map(re.escape, ("self", "this", "Self", *unit.qualified_name.split(".")[:-1])))
-    is_long = len(re.findall(r"[A-Z]?[a-z]+", unit.name)) > 2
-    call = rf"^[^#/*]*(\b({owners})(\.|::)|(?<![\w{'' if is_long else '.>:'}])){re.escape(unit.name)}\("
+    owners = "|".join(map(re.escape, ("self", "this", "Self", *function.qualified_name.split(".")[:-1])))
+    is_long = len(re.findall(r"[A-Z]?[a-z]+", function.name)) > 2
+    call = rf"^[^#/*]*(\b({owners})(\.|::)|(?<![\w{'' if is_long else '.>:'}])){re.escape(function.name)}\("
     span = range(caller.function.first_line, caller.function.last_line + 1)
     return next((line for line in span if re.search(call, rows[line - 1])), 0)
 
 
-def _callers(material: Material, unit: Unit, near: Surroundings, rng: random.Random) -> Iterator[Candidate]:
+def _callers(
+    material: Material, function: ChangedFunction, near: Surroundings, rng: random.Random
+) -> Iterator[Candidate]:
     existing = material.stage == "existing"
     callers = [caller for caller in near.callers if existing or not _is_edited(material, caller)]
     if not callers:
@@ -95,50 +89,40 @@ def _callers(material: Material, unit: Unit, near: Surroundings, rng: random.Ran
     caller = rng.choice(callers)
     text = material.source(caller.path) or ""
     rows = text.split("\n")
-    span = range(caller.function.first_line, caller.function.last_line + 1)
-    line = _call_line(unit, caller, rows)
-    taken = {unit.name, *(other.function.name for other in (*near.callers, *near.tests))}
-    sampled = range(max(span[0] - NEIGHBOURHOOD, 1), span[-1] + NEIGHBOURHOOD, 3)
+    line = _call_line(function, caller, rows)
+    taken = {function.name, *(user.function.name for user in (*near.callers, *near.tests))}
+    first, last = caller.function.first_line, caller.function.last_line
+    sampled = range(max(first - NEIGHBOURHOOD, 1), last + NEIGHBOURHOOD, 3)
     pool = [
-        code(function.name)
-        for function in functions_in(caller.path, text, sampled)
-        if function.name not in taken
-        and function.calls
-        and not function.is_test
-        and not any(unit.name in row for row in rows[function.first_line - 1 : function.last_line])
-        and (existing or not _is_edited(material, Located(caller.path, function)))
+        code(other.name)
+        for other in functions_in(caller.path, text, sampled)
+        if other.name not in taken
+        and other.calls
+        and not other.is_test
+        and not any(function.name in row for row in rows[other.first_line - 1 : other.last_line])
+        and (existing or not _is_edited(material, Located(caller.path, other)))
     ]
     file = caller.path.rpartition("/")[2]
     if existing:
-        prompt = f"Which of these functions in {file} calls {code(unit.name)} directly?"
+        prompt = f"Which of these functions in {file} calls {code(function.name)} directly?"
     else:
         prompt = (
-            f"{code(unit.name)} can now {_new_outcome(unit)}. "
+            f"{code(function.name)} can now {_new_outcome(function)}. "
             f"Which unedited function in {file} calls it directly, and so has to cope with that?"
         )
     if line and (wrong := wrong_options(prompt, code(caller.function.name), pool, rng)):
-        others = list(
-            dict.fromkeys(
-                code(c.function.name) for c in near.callers if c.function.name != caller.function.name
-            )
+        key = code(caller.function.name)
+        others = [name for name in dict.fromkeys(code(c.function.name) for c in near.callers) if name != key]
+        lesson = f"{key} calls {code(function.name)} on line {line}, so it depends on how that behaves. "
+        lesson += "The other options never name it."
+        lesson += f" Its other callers include {listed(others[:3])}." if others else ""
+        heading = next(
+            (n for n in function.lines if function.name in function.now.rows[n - 1]), function.lines[0]
         )
-        also = f" Its other callers include {listed(others[:3])}." if others else ""
-        question = Question(
-            "choice",
-            "data-flow",
-            f"{unit.name}(): who calls it",
-            prompt,
-            f"{code(caller.function.name)} calls {code(unit.name)} on line {line}, so it depends on how that "
-            f"behaves. The other options never name it.{also}",
-            (_heading(unit), Evidence(caller.path, rows[line - 1].strip()[:200], line)),
-            (code(caller.function.name), *wrong),
-            family="callers",
-        )
-        yield Candidate(
-            question,
-            2.0 + 0.3 * (caller.path != unit.path),
-            f"{unit.path}:{unit.name}",
-        )
+        evidence = (function.now.quote(heading), Evidence(caller.path, rows[line - 1].strip()[:200], line))
+        concept = f"{function.name}(): who calls it"
+        question = Question("choice", "data-flow", concept, prompt, lesson, evidence, (key, *wrong))
+        yield function.candidate(question, 2.0 + 0.3 * (caller.path != function.path))
 
 
 def _is_edited(material: Material, located: Located) -> bool:
@@ -148,8 +132,3 @@ def _is_edited(material: Material, located: Located) -> bool:
     symbols = {symbol.rpartition(".")[2] for symbol in file.symbols}
     span = range(function.first_line, function.last_line + 1)
     return function.name in symbols or not file.added_lines.isdisjoint(span)
-
-
-def _heading(unit: Unit) -> Evidence:
-    line = next((n for n in unit.lines if unit.name in unit.now.rows[n - 1]), unit.lines[0])
-    return Evidence(unit.path, unit.now.rows[line - 1].strip()[:200], line)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from knowledge_check.authors.builtin.tracing import facts
-from knowledge_check.authors.builtin.tracing.facts import Facts, Subject, Test, Value
-from knowledge_check.authors.builtin.tracing.machine import Setting, Trace, Undecided
+from knowledge_check.authors.builtin.tracing.facts import Facts, Test, TestSubject, Value
+from knowledge_check.authors.builtin.tracing.interpreter import TraceContext, TracedPath, Undecided
 from knowledge_check.authors.builtin.tracing.stretches import Stretch
 from knowledge_check.syntax.steps import Step, dotted, is_path, mentions, within
 
@@ -17,40 +18,40 @@ MOST_PATHS = 32
 
 _CONSTRAINED = r"(?i)\b(min|max|round|abs|clamp)\("  # not every number can come out of these
 
-Tests = dict[Subject, dict[Test, None]]
+Tests = dict[TestSubject, dict[Test, None]]
 
 
-class Budget:
+@dataclass
+class RunBudget:
     """Work is counted and not timed, so that the same change gives the same questions on any machine."""
 
-    def __init__(self, runs: int) -> None:
-        self.runs = runs
+    runs: int
 
 
 def explore(
-    versions: Sequence[Sequence[Step]], setting: Setting, budget: Budget, given: Facts | None = None
-) -> tuple[list[list[Trace]], Tests]:
+    versions: Sequence[Sequence[Step]], context: TraceContext, budget: RunBudget, given: Facts | None = None
+) -> tuple[list[list[TracedPath]], Tests]:
     """Each version's paths, over the same values. No paths at all if there are too many."""
     tests: Tests = {}
     while True:
         # A test met late can call for values that an earlier fork did not try.
-        tried: dict[Subject, list[Value]] = {}
-        paths = [_paths(steps, setting, budget, tests, tried, given or {}) for steps in versions]
+        tried: dict[TestSubject, list[Value]] = {}
+        paths = [_paths(steps, context, budget, tests, tried, given or {}) for steps in versions]
         if not all(paths):
             return [[] for _ in versions], tests
-        if all(facts.values_to_try(s, tests[s], setting.flow) == values for s, values in tried.items()):
+        if all(facts.values_to_try(s, tests[s], context.flow) == values for s, values in tried.items()):
             return paths, tests
 
 
 def _paths(
     steps: Sequence[Step],
-    setting: Setting,
-    budget: Budget,
+    context: TraceContext,
+    budget: RunBudget,
     tests: Tests,
-    tried: dict[Subject, list[Value]],
+    tried: dict[TestSubject, list[Value]],
     given: Facts,
-) -> list[Trace]:
-    found: list[Trace] = []
+) -> list[TracedPath]:
+    found: list[TracedPath] = []
     pending = [given]
     while pending:
         supposed = pending.pop()
@@ -58,33 +59,33 @@ def _paths(
         if budget.runs < 0 or len(found) + len(pending) > MOST_PATHS:
             return []
         try:
-            found.append(Trace(setting, supposed, tests).run(steps))
+            found.append(TracedPath(context, supposed, tests).run(steps))
         except Undecided as fork:
             subject = fork.subject
-            values = tried.get(subject) or facts.values_to_try(subject, tests[subject], setting.flow)
+            values = tried.get(subject) or facts.values_to_try(subject, tests[subject], context.flow)
             tried[subject] = values
             pending += [supposed | {subject: value} for value in reversed(values)]
     return found
 
 
+@dataclass
 class Behaviour:
-    def __init__(
-        self, body: Step, stretch: Stretch, setting: Setting, paths: list[Trace], tests: Tests
-    ) -> None:
-        self.stretch = stretch
-        self.setting = setting
-        self.paths = paths
-        self.tests = tests
-        self._body = body
-        self._values: dict[Subject, list[Value]] = {}
-        self._under: dict[frozenset[tuple[Subject, Value]], list[Trace]] = {}
+    body: Step  # of the whole function
+    stretch: Stretch
+    context: TraceContext
+    paths: list[TracedPath]
+    tests: Tests
 
-    def values(self, subject: Subject) -> list[Value]:
+    def __post_init__(self) -> None:
+        self._values: dict[TestSubject, list[Value]] = {}
+        self._under: dict[frozenset[tuple[TestSubject, Value]], list[TracedPath]] = {}
+
+    def values(self, subject: TestSubject) -> list[Value]:
         if subject not in self._values:
-            self._values[subject] = facts.values_to_try(subject, self.tests[subject], self.setting.flow)
+            self._values[subject] = facts.values_to_try(subject, self.tests[subject], self.context.flow)
         return self._values[subject]
 
-    def under(self, supposed: Facts) -> list[Trace]:
+    def under(self, supposed: Facts) -> list[TracedPath]:
         """The paths that the facts allow, where no other call fails. None if any of them is not known."""
         if (key := frozenset(supposed.items())) not in self._under:
             paths = [path for path in self.paths if _allows(supposed, path.facts)]
@@ -93,18 +94,14 @@ class Behaviour:
             self._under[key] = paths if is_sound and not (raises and self.stretch.place.guarded) else []
         return self._under[key]
 
-    def outcome(self, supposed: Facts, observe: Callable[[Trace], Hashable]) -> Hashable:
+    def outcome(self, supposed: Facts, observe: Callable[[TracedPath], Hashable]) -> Hashable:
         """What is observed, if the facts settle it; else None."""
         seen = {observe(path) for path in self.under(supposed)}
         return seen.pop() if len(seen) == 1 else None
 
-    def fewest(self, path: Trace, observe: Callable[[Trace], Hashable]) -> Facts:
-        """The path's facts, less those that make no difference to what is observed."""
-        supposed = {s: value for s, value in path.facts.items() if not facts.is_quiet(s, value)}
-        for subject in list(supposed):
-            fewer = {other: value for other, value in supposed.items() if other != subject}
-            supposed = fewer if self.outcome(fewer, observe) == observe(path) else supposed
-        return supposed
+    def testing_all(self, supposed: Facts) -> TracedPath | None:
+        """A path on which each of the facts is put to the test."""
+        return next((path for path in self.under(supposed) if supposed.keys() <= path.facts.keys()), None)
 
     def is_possible(self, supposed: Facts) -> bool:
         """Whether the facts can hold together here, as far as syntax can tell. In doubt, no."""
@@ -117,7 +114,7 @@ class Behaviour:
         pairs = itertools.combinations(supposed.items(), 2)
         return all(self._compatible(*pair) for pair in pairs) and self._can_arrive(supposed)
 
-    def _is_doubtful(self, subject: Subject, value: Value, supposed: Facts) -> bool:
+    def _is_doubtful(self, subject: TestSubject, value: Value, supposed: Facts) -> bool:
         """Whether one fact may be impossible in itself, or may hold at one moment and not at the next."""
         if value.type == "number" and re.search(_CONSTRAINED, subject.name):
             return True
@@ -127,15 +124,15 @@ class Behaviour:
         if self.stretch.is_entry and subject.mentions & self._written_in_loops:
             return True
         failing = {other.origin for other, its in supposed.items() if facts.is_failure(other, its)}
-        steps = (step for top in self.stretch.steps for step in top.walk()) if failing else ()
+        steps = self.stretch.walk() if failing else ()
         unfinished = (step for step in steps if step.kind == "assign" and step.parts[0].text in failing)
         return subject.form == "value" and any(subject.mentions & step.writes for step in unfinished)
 
     @cached_property
     def _written_in_loops(self) -> frozenset[str]:
-        return frozenset().union(*(step.writes for step in self._body.walk() if step.kind == "loop"))
+        return frozenset().union(*(step.writes for step in self.body.walk() if step.kind == "loop"))
 
-    def _compatible(self, first: tuple[Subject, Value], second: tuple[Subject, Value]) -> bool:
+    def _compatible(self, first: tuple[TestSubject, Value], second: tuple[TestSubject, Value]) -> bool:
         (one, one_value), (other, other_value) = first, second
         if (
             self._derived(one) & (other.mentions | self._derived(other))
@@ -170,7 +167,7 @@ class Behaviour:
                 checks.append(condition.like("if", condition, *branches[:: 1 if truth else -1]))
         if not checks:
             return True
-        (paths,), tests = explore([checks], self.setting, Budget(200), supposed)
+        (paths,), tests = explore([checks], self.context, RunBudget(200), supposed)
         for subject, value in supposed.items():
             if value.type == "set" and any(
                 t not in self.tests[subject]
@@ -182,14 +179,14 @@ class Behaviour:
                 return False
         return any(path.known and not path.exit for path in paths)
 
-    def _derived(self, subject: Subject) -> frozenset[str]:
+    def _derived(self, subject: TestSubject) -> frozenset[str]:
         """What earlier lines computed the subject from."""
         return frozenset().union(*(self._definitions.get(name, ()) for name in subject.mentions))
 
     @cached_property
     def _definitions(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
-        for step in self._body.walk():
+        for step in self.body.walk():
             if step.kind == "assign" and step.line < self.stretch.lines[0]:
                 sources = mentions(step.parts[0].text) - {"self", "this", "ctx"}
                 inherited = [name for source in sources for name in found.get(source, ())]
@@ -202,7 +199,7 @@ def _allows(supposed: Facts, taken: Facts) -> bool:
     for subject, value in taken.items():
         if supposed.get(subject, value) != value:
             return False
-        if subject.form == "error" and subject not in supposed and not facts.is_quiet(subject, value):
+        if subject.form == "error" and subject not in supposed and not facts.is_success(subject, value):
             return False
     return True
 
@@ -212,7 +209,7 @@ def _overlap(one: frozenset[str], other: frozenset[str]) -> bool:
     return any(a == b or (not {a, b} & {"self", "this"} and (within(a, b) or within(b, a))) for a, b in pairs)
 
 
-def _determines(owner: Subject, dependent: Subject) -> bool:
+def _determines(owner: TestSubject, dependent: TestSubject) -> bool:
     """Whether `dependent` is worked out from `owner`: a field of it, or a call that takes it."""
     if owner.form == "pair":
         return False

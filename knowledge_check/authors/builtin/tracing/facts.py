@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple
 
 from knowledge_check.syntax.language import Flow
@@ -23,7 +23,7 @@ class Unknown(Exception):
     """What happens on this path cannot be told from the syntax."""
 
 
-class Subject(NamedTuple):
+class TestSubject(NamedTuple):
     """Something that the code tests and does not itself decide."""
 
     name: str  # as written
@@ -48,7 +48,7 @@ class Test(NamedTuple):
 
 
 SET, EMPTY, WORKS = Value("set"), Value("empty"), Value("null")
-Facts = dict[Subject, Value]
+Facts = dict[TestSubject, Value]
 
 
 def number(value: float) -> Value:
@@ -73,7 +73,7 @@ def passes(value: Value, test: Test, flow: Flow) -> bool:
     raise Unknown  # a named constant may have any value, and some languages convert
 
 
-def values_to_try(subject: Subject, tests: Collection[Test], flow: Flow) -> list[Value]:
+def values_to_try(subject: TestSubject, tests: Collection[Test], flow: Flow) -> list[Value]:
     """One value for every way that the tests can come out, and both sides of each boundary."""
     if raised := [test.against for test in tests if test.sign == "raises"]:
         return [WORKS, *raised]
@@ -91,7 +91,7 @@ def is_boundary(value: Value, tests: Collection[Test]) -> bool:
     return any(test.sign in _ORDER and test.against[:2] == value[:2] for test in tests)
 
 
-def is_size(subject: Subject) -> bool:
+def is_size(subject: TestSubject) -> bool:
     return bool(re.search(_SIZE, subject.name))
 
 
@@ -99,20 +99,40 @@ def is_ordered(tests: Collection[Test]) -> bool:
     return any(test.sign in _ORDER for test in tests)
 
 
-def is_quiet(subject: Subject, value: Value) -> bool:
+def is_success(subject: TestSubject, value: Value) -> bool:
     """A call that worked: what a scenario supposes unless it says otherwise."""
     return subject.form == "error" and (value.type == "null" or value.text == "Ok(…)")
 
 
-def is_failure(subject: Subject, value: Value) -> bool:
-    return (subject.form == "error" and not is_quiet(subject, value)) or value.text == "Err(…)"
+def is_failure(subject: TestSubject, value: Value) -> bool:
+    return (subject.form == "error" and not is_success(subject, value)) or value.text == "Err(…)"
+
+
+def has_failure(supposed: Facts) -> bool:
+    return any(is_failure(*fact) for fact in supposed.items())
+
+
+def without_successes(supposed: Facts) -> Facts:
+    return {subject: value for subject, value in supposed.items() if not is_success(subject, value)}
+
+
+def without(supposed: Facts, subject: TestSubject) -> Facts:
+    return {other: value for other, value in supposed.items() if other != subject}
+
+
+def fewest(supposed: Facts, result: object, result_of: Callable[[Facts], object]) -> Facts:
+    """The facts, less those that make no difference to the result."""
+    supposed = without_successes(supposed)
+    for subject in list(supposed):
+        supposed = fewer if result_of(fewer := without(supposed, subject)) == result else supposed
+    return supposed
 
 
 def is_absent(value: Value) -> bool:
     return value.type in ("null", "empty") or value.text == "None"
 
 
-def is_amiss(subject: Subject, value: Value) -> bool:
+def is_amiss(subject: TestSubject, value: Value) -> bool:
     """Missing, empty or failed: where code must choose between complaining and making do."""
     is_empty = value.text in ('""', "''") or (is_size(subject) and value.text == "0")
     is_flag = value == EMPTY and (subject.form != "result" or is_yes_or_no(subject.name))
@@ -131,7 +151,7 @@ def _truth(value: Value, flow: Flow) -> bool:
     return bool(value.value) if value.type == "boolean" else value.type == "set"
 
 
-def _numbers(subject: Subject, tests: Collection[Test], flow: Flow) -> list[Value]:
+def _numbers(subject: TestSubject, tests: Collection[Test], flow: Flow) -> list[Value]:
     numeric = [test for test in tests if test.against.type == "number" and test.sign != "zero"]
     edges = {float(test.against.value) for test in numeric} | {0.0 for test in tests if test.sign == "truth"}
     numeric += [test for test in tests if test.sign == "truth"]

@@ -37,6 +37,9 @@ class Stretch(NamedTuple):
     def lines(self) -> range:
         return range(self.steps[0].line, self.steps[-1].last + 1)
 
+    def walk(self) -> Iterator[Step]:
+        return (step for top in self.steps for step in top.walk())
+
     @property
     def following(self) -> Step | None:
         return next((s for s in self.place.block.parts[self.stop :] if s.kind != "nothing"), None)

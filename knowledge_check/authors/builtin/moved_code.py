@@ -14,14 +14,12 @@ _TOKEN = re.compile(r"""[A-Za-z_$#@][\w$]*(?:(?:\.|->)\w+)*|"[^"]*"|'[^']*'|\S""
 _FRAME = frozenset({"}", "{", "else", "if", "elif", "elsif", "(", ")", ";", ":", ","})
 
 
-class Removed:
-    """The lines that a change took out, from any of its files."""
+class MovedCode:
+    """The lines that a change took out and put in, in any of its files."""
 
     def __init__(self, change: Change, files: Sequence[FileChange]) -> None:
-        rows = []
-        for file in files:
-            old = (change.source(file.path, removed=True) or "").split("\n") if file.removed_lines else []
-            rows += [old[line - 1] for line in sorted(file.removed_lines) if line <= len(old)]
+        self.added_text = "\n".join(_changed_rows(change, files, removed=False))
+        rows = _changed_rows(change, files, removed=True)
         self._by_length = defaultdict(list)
         for tokens in dict.fromkeys(map(_tokens, rows[:MOST_LINES])):
             self._by_length[len(tokens)].append(tokens)
@@ -36,6 +34,15 @@ class Removed:
         """Only a long one counts: `x > 0` is in any code."""
         plain = "".join(text.split())
         return len(plain) > 9 and plain in self._text
+
+
+def _changed_rows(change: Change, files: Sequence[FileChange], removed: bool) -> list[str]:
+    found = []
+    for file in files:
+        lines = file.removed_lines if removed else file.added_lines
+        rows = (change.source(file.path, removed=removed) or "").split("\n") if lines else []
+        found += [rows[line - 1] for line in sorted(lines) if line <= len(rows)]
+    return found
 
 
 def _tokens(row: str) -> tuple[str, ...]:

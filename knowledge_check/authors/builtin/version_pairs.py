@@ -6,17 +6,19 @@ import difflib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from knowledge_check.authors.builtin.changed_function import ChangedFunction, FunctionVersion
 from knowledge_check.authors.builtin.tracing import stretches
 from knowledge_check.authors.builtin.tracing.stretches import Place, Stretch
-from knowledge_check.authors.builtin.units import Unit, Version
 from knowledge_check.syntax.steps import EXITS, Step
 
 
-def paired(unit: Unit, before: Version) -> Iterator[tuple[Stretch, Stretch]]:
+def paired(function: ChangedFunction, before: FunctionVersion) -> Iterator[tuple[Stretch, Stretch]]:
     """Stretches that start at the same point in both versions, just above a difference."""
     old_places = {place.block: place for place in stretches.places(before.body, before.body.lines)}
-    new_places = {place.block: place for place in stretches.places(unit.now.body, unit.now.body.lines)}
-    pending = [(before.body, unit.now.body)]
+    new_places = {
+        place.block: place for place in stretches.places(function.now.body, function.now.body.lines)
+    }
+    pending = [(before.body, function.now.body)]
     for old, new in pending:
         then, now = ([_plain(step) for step in block.parts] for block in (old, new))
         for tag, i, i_end, j, j_end in difflib.SequenceMatcher(None, then, now, autojunk=False).get_opcodes():
@@ -24,7 +26,7 @@ def paired(unit: Unit, before: Version) -> Iterator[tuple[Stretch, Stretch]]:
                 continue
             pending += _inner_pairs(old.parts[i:i_end], new.parts[j:j_end])
             is_unsettled = any(
-                not unit.now.changed.isdisjoint(step.lines) for step in new.parts[j:j_end]
+                not function.now.changed.isdisjoint(step.lines) for step in new.parts[j:j_end]
             ) or any(not before.changed.isdisjoint(step.lines) for step in old.parts[i:i_end])
             if old in old_places and new in new_places and is_unsettled:
                 yield from _from_here(old_places[old], new_places[new], (i, i_end), (j, j_end))
@@ -74,9 +76,11 @@ def _plain(step: Step) -> str:
     return step.text.replace(" ", "")
 
 
-def anchors(unit: Unit, before: Version, old: Stretch, new: Stretch) -> Iterator[tuple[Step, Step]]:
+def anchors(
+    function: ChangedFunction, before: FunctionVersion, old: Stretch, new: Stretch
+) -> Iterator[tuple[Step, Step]]:
     """Statements that occur once in each version of the function."""
-    counts = Counter(_plain(s) for body in (before.body, unit.now.body) for s in _statements(body.parts))
+    counts = Counter(_plain(s) for body in (before.body, function.now.body) for s in _statements(body.parts))
     then = {_plain(step): step for step in _statements(old.steps)}
     for now in _statements(new.steps):
         if counts[_plain(now)] == 2 and _plain(now) in then:

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from knowledge_check.authors.builtin.tracing import facts
-from knowledge_check.authors.builtin.tracing.facts import Facts, Subject, Test, Unknown, Value
-from knowledge_check.authors.builtin.tracing.memory import FALSY, TRUTHY, Held, Memory
+from knowledge_check.authors.builtin.tracing.facts import Facts, Test, TestSubject, Unknown, Value
+from knowledge_check.authors.builtin.tracing.memory import FALSY, TRUTHY, Memory, SymbolicValue
 from knowledge_check.syntax.functions import last_name
 from knowledge_check.syntax.language import Flow
 from knowledge_check.syntax.steps import EXITS, Step, dotted, is_path
@@ -19,7 +19,7 @@ _CONSUMES = r"(?i)next|read|pop|take|consume|recv|poll|shift|advance|rand|now|ma
 _CATCHES_ANYTHING = frozenset({"Exception", "BaseException", "Throwable"})
 
 
-class Setting(NamedTuple):
+class TraceContext(NamedTuple):
     flow: Flow
     never_return: frozenset[str] = frozenset()  # the file's own functions that always raise
     failing: Mapping[str, Sequence[str]] = {}  # calls that may raise, and what; "" is any error
@@ -27,11 +27,11 @@ class Setting(NamedTuple):
 
 class Event(NamedTuple):
     step: Step  # a call, an assignment or an exit
-    held: Held | None = None
+    held: SymbolicValue | None = None
 
 
 class Undecided(Exception):
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: TestSubject) -> None:
         self.subject = subject
 
 
@@ -40,25 +40,27 @@ class _Exit(Exception):
         self.event = event
 
 
-class Trace:
+class TracedPath:
     """One run. `tests` is shared between runs, and collects everything that is asked of each subject."""
 
-    def __init__(self, setting: Setting, supposed: Facts, tests: dict[Subject, dict[Test, None]]) -> None:
+    def __init__(
+        self, context: TraceContext, supposed: Facts, tests: dict[TestSubject, dict[Test, None]]
+    ) -> None:
         self.facts = supposed
         self.events: list[Event] = []
         self.exit: Event | None = None
         self.known = True
         self.decisions: list[tuple[Step, bool]] = []  # each `if` condition, and how it came out
-        self.tested_at: dict[Subject, Step] = {}
+        self.tested_at: dict[TestSubject, Step] = {}
         self.code: list[str] = []  # every expression that ran or may have run
         self.reached: set[Step] = set()
         self.handlers: list[Step] = []
-        self.memory = Memory(errors_are_values=setting.flow.words[2] == "nil" and not setting.flow.raises)
-        self._setting, self._flow, self._tests = setting, setting.flow, tests
-        self._stale: set[Subject] = set()
-        self._sources: dict[Subject, Step | None] = {}
+        self.memory = Memory(errors_are_values=context.flow.words[2] == "nil" and not context.flow.raises)
+        self._context, self._flow, self._tests = context, context.flow, tests
+        self._stale: set[TestSubject] = set()
+        self._sources: dict[TestSubject, Step | None] = {}
 
-    def run(self, steps: Sequence[Step]) -> Trace:
+    def run(self, steps: Sequence[Step]) -> TracedPath:
         """Raises Undecided."""
         try:
             for step in steps:
@@ -88,16 +90,16 @@ class Trace:
         else:
             self._value(step)
 
-    def _value(self, step: Step) -> Held:
+    def _value(self, step: Step) -> SymbolicValue:
         kind = step.kind
         self.reached.add(step)
         if step.constant:
-            return Held(step.text, Value(*step.constant, step.text))
+            return SymbolicValue(step.text, Value(*step.constant, step.text))
         if kind in ("term", "call"):
             return self._leaf(step)
         if _is_boolean(step) or (kind in ("and", "or") and self._flow.falsy == "false"):
             truth = self._holds(step)
-            return Held(word := self._flow.words[not truth], Value("boolean", truth, word))
+            return SymbolicValue(word := self._flow.words[not truth], Value("boolean", truth, word))
         if kind == "and" or (kind == "or" and any(map(_looks_boolean, step.parts))):
             return TRUTHY if self._holds(step) else FALSY
         if kind in ("or", "coalesce"):
@@ -112,7 +114,7 @@ class Trace:
             return {"assign": self._assign, "try": self._try, "propagate": self._propagate}[kind](step)
         return self._pass_over(step)
 
-    def _pass_over(self, step: Step) -> Held:
+    def _pass_over(self, step: Step) -> SymbolicValue:
         """Loops and the like are crossed only if they cannot change where control goes."""
         if any(inner.kind in ("unknown", "return", "raise", "stop", "goto") for inner in step.walk()):
             raise Unknown
@@ -125,10 +127,10 @@ class Trace:
         if step.kind == "defer" or (step.kind == "bind" and step.name not in ("", "declared")):
             self.events.append(Event(step))
         self.code.append(step.text)
-        return Held(step.text)
+        return SymbolicValue(step.text)
 
-    def _block(self, step: Step, wanted: bool) -> Held:
-        held = Held(step.text)
+    def _block(self, step: Step, wanted: bool) -> SymbolicValue:
+        held = SymbolicValue(step.text)
         try:
             for part in step.parts[: -1 if wanted else None]:
                 self._do(part)
@@ -138,7 +140,7 @@ class Trace:
             self.memory.forget(sorted(name for part in step.parts if part.declares for name in part.writes))
         return held
 
-    def _switch(self, step: Step, wanted: bool) -> Held:
+    def _switch(self, step: Step, wanted: bool) -> SymbolicValue:
         try:
             if wanted:
                 return self._value(step.parts[0])
@@ -146,36 +148,38 @@ class Trace:
         except _Exit as left:
             if left.event.step.kind != "leave":
                 raise
-        return Held(step.text)
+        return SymbolicValue(step.text)
 
     def _branch(self, step: Step) -> Step:
         truth = self._holds(step.parts[0])
         self.decisions.append((step.parts[0], truth))
         return step.parts[1 if truth else 2]
 
-    def _leaf(self, step: Step) -> Held:
+    def _leaf(self, step: Step) -> SymbolicValue:
         self.code.append(step.text)
-        if step.kind == "call" and step.text in self._setting.failing:
+        if step.kind == "call" and step.text in self._context.failing:
             self._attempt(step)
         held = self.memory.read(step)
         self.memory.forget(sorted(step.writes))
         return held
 
     def _attempt(self, call: Step) -> None:
-        subject = Subject(call.text, "error", call.text)
-        raised = (Value("exception", name, name) for name in self._setting.failing[call.text])
+        subject = TestSubject(call.text, "error", call.text)
+        raised = (Value("exception", name, name) for name in self._context.failing[call.text])
         self._tests.setdefault(subject, {}).update((Test("raises", value), None) for value in raised)
         if subject not in self.facts:
             raise Undecided(subject)
         self.tested_at.setdefault(subject, call)
         if self.facts[subject] != facts.WORKS:
             raise _Exit(
-                Event(call.like("raise", name=self.facts[subject].text), Held(call.text, source=call))
+                Event(
+                    call.like("raise", name=self.facts[subject].text), SymbolicValue(call.text, source=call)
+                )
             )
 
-    def _effect(self, step: Step, held: Held) -> None:
+    def _effect(self, step: Step, held: SymbolicValue) -> None:
         name = last_name(step.name or step.text)
-        if name in self._setting.never_return or re.search(_MAY_NOT_RETURN, name):
+        if name in self._context.never_return or re.search(_MAY_NOT_RETURN, name):
             raise Unknown
         if step.kind == "call":
             self.events.append(Event(step, held))
@@ -190,22 +194,24 @@ class Trace:
         self.memory.forget(changed)
         self._stale |= {subject for subject in self.tested_at if subject.mentions & receivers}
 
-    def _assign(self, step: Step) -> Held:
+    def _assign(self, step: Step) -> SymbolicValue:
         held = self._value(step.parts[0])
         self.events.append(Event(step, held))
         self.memory.assign(step.name, held)
-        return self.memory.bound.get(dotted(step.name), Held(step.text))
+        return self.memory.bound.get(dotted(step.name), SymbolicValue(step.text))
 
-    def _propagate(self, step: Step) -> Held:
+    def _propagate(self, step: Step) -> SymbolicValue:
         held = self._value(step.parts[0])
         if held.source:
-            attempt = Subject(held.source.text, "error", held.source.text)
-            if self._passes(Held("", None, attempt), Test("===", Value("name", "Err(…)", "Err(…)")), step):
-                raise _Exit(Event(step.like("return"), Held("Err(…)")))
+            attempt = TestSubject(held.source.text, "error", held.source.text)
+            if self._passes(
+                SymbolicValue("", None, attempt), Test("===", Value("name", "Err(…)", "Err(…)")), step
+            ):
+                raise _Exit(Event(step.like("return"), SymbolicValue("Err(…)")))
         inner = held.subject and held.subject._replace(form="value", name=step.text, origin="")
         return held._replace(subject=inner)
 
-    def _try(self, step: Step) -> Held:
+    def _try(self, step: Step) -> SymbolicValue:
         body, otherwise, last, *handlers = step.parts
         try:
             try:
@@ -224,7 +230,7 @@ class Trace:
             self._do(last)
             raise
         self._do(last)
-        return Held(step.text)
+        return SymbolicValue(step.text)
 
     def _handler_for(self, raised: str, handlers: Sequence[Step]) -> Step | None:
         is_named = any(raised in handler.name.split() for handler in handlers)
@@ -242,7 +248,7 @@ class Trace:
                 raise Unknown  # it may be a subtype
         return None
 
-    def _fallback(self, step: Step) -> Held:
+    def _fallback(self, step: Step) -> SymbolicValue:
         left, default = self._value(step.parts[0]), step.parts[1].constant
         if left.subject and default and default.type in ("number", "string") and default.value:
             zero = facts.number(0) if default.type == "number" else Value("string", "", '""')
@@ -281,12 +287,12 @@ class Trace:
             return self._passes(left, Test(sign, right.constant), step)
         if not left.subject or not (right.subject or right.constant):
             raise Unknown
-        other = right.subject or Subject(right.text)
+        other = right.subject or TestSubject(right.text)
         origins = " ".join(side.origin + side.other for side in (left.subject, other)).strip()
-        pair = Subject(left.text, "pair", origins, right.text, left.subject.mentions | other.mentions)
-        return self._passes(Held("", None, pair), Test(sign, facts.number(0)), step)
+        pair = TestSubject(left.text, "pair", origins, right.text, left.subject.mentions | other.mentions)
+        return self._passes(SymbolicValue("", None, pair), Test(sign, facts.number(0)), step)
 
-    def _passes(self, held: Held, test: Test, step: Step) -> bool:
+    def _passes(self, held: SymbolicValue, test: Test, step: Step) -> bool:
         if held in (TRUTHY, FALSY) and test.sign != "truth":
             raise Unknown
         if held.constant:
@@ -313,7 +319,7 @@ class Trace:
                     return False
         return True
 
-    def _reassigned(self, name: str, subject: Subject) -> bool:
+    def _reassigned(self, name: str, subject: TestSubject) -> bool:
         held = self.memory.bound.get(name)
         return held is not None and held.subject != subject
 
@@ -330,7 +336,7 @@ def _looks_boolean(step: Step) -> bool:
     return step.kind in ("not", "compare", "and") or facts.is_yes_or_no(step.text)
 
 
-def _is_local(held: Held) -> bool:
+def _is_local(held: SymbolicValue) -> bool:
     """A variable keeps the result that it was given, whatever is called later."""
     subject = held.subject
     return bool(subject and subject.origin and is_path(held.text) and "." not in held.text)

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from knowledge_check.authors.builtin.tracing import facts
 from knowledge_check.authors.builtin.tracing.behaviour import Behaviour
-from knowledge_check.authors.builtin.tracing.facts import Facts, Subject, Value
-from knowledge_check.authors.builtin.tracing.machine import Event
+from knowledge_check.authors.builtin.tracing.facts import Facts, TestSubject, Value
+from knowledge_check.authors.builtin.tracing.interpreter import Event
 from knowledge_check.authors.builtin.tracing.memory import FALSY, TRUTHY
 from knowledge_check.authors.builtin.tracing.stretches import decides
 from knowledge_check.syntax.functions import last_name
@@ -36,7 +36,7 @@ def code(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def brief(text: str, longest: int = LONGEST_CODE) -> str:
+def shortened(text: str, longest: int = LONGEST_CODE) -> str:
     """Code with its messages hidden and, if it is long, the inside of its brackets. Empty if still long."""
     text = re.sub(
         _MESSAGE, lambda found: '"…"' if found[0].count(" ") > 1 else found[0].replace("`", '"'), text
@@ -66,8 +66,16 @@ def statement(step: Step) -> str:
     """A plain statement as code, to say where something is; empty if it has no short form."""
     step = step.parts[0] if step.kind == "propagate" else step
     is_plain = step.kind in ("call", "assign", "return") and not decides(step) and not is_logging(step.name)
-    shown = brief(step.text.rstrip(";"), 40) if is_plain else ""
+    shown = shortened(step.text.rstrip(";"), 40) if is_plain else ""
     return code(shown) if shown and '"…"' not in shown else ""
+
+
+def is_typable(kind: str, value: float | str, longest: int) -> bool:
+    return (
+        kind in ("number", "string")
+        and len(str(value)) <= longest
+        and bool(re.fullmatch(r"[\w./:+-]+", str(value)))
+    )
 
 
 def infinitive(phrase: str) -> str:
@@ -99,11 +107,7 @@ def action(event: Event, flow: Flow) -> str:
     if step.kind == "raise" and (held or step.text.rstrip(";") in ("raise", "throw")):
         return ESCAPES
     if step.kind == "raise":
-        return (
-            f"{flow.raises} {code(step.name)}"
-            if step.name not in ("", "Error")
-            else f"{flow.raises} an error"
-        )
+        return f"{flow.raises} {'an error' if step.name in ('', 'Error') else code(step.name)}"
     if step.kind == "return":
         if is_error(event, flow):
             return "returns an error"
@@ -112,7 +116,7 @@ def action(event: Event, flow: Flow) -> str:
         is_minor = is_logging(step.name) or re.search(_CHECKS, last_name(step.name))
         return "" if is_minor else _with("calls", step.text)
     if step.kind == "assign" and held:
-        target = "" if "," in step.name else brief(step.name, 30)
+        target = "" if "," in step.name else shortened(step.name, 30)
         return _with(f"sets {code(target)} to", held.text) if target and target != held.text else ""
     if step.kind in ("bind", "defer"):
         return _with("runs", step.text.rstrip(";"))
@@ -137,30 +141,30 @@ def _may_mean(name: tuple[str, ...], other: tuple[str, ...]) -> bool:
 def _with(verb: str, text: str) -> str:
     if text in (TRUTHY.text, FALSY.text):
         return f"{verb} {text}"
-    shown = brief(text)
+    shown = shortened(text)
     return f"{verb} {code(shown)}" if shown else ""
 
 
-def _name(subject: Subject) -> tuple[str, ...]:
+def _name(subject: TestSubject) -> tuple[str, ...]:
     if subject.form == "error":
-        return brief(subject.origin, LONGEST_SUBJECT), "fails"
-    shown = brief(subject.name, LONGEST_SUBJECT)
+        return shortened(subject.origin, LONGEST_SUBJECT), "fails"
+    shown = shortened(subject.name, LONGEST_SUBJECT)
     if subject.form == "pair":
-        return tuple(sorted((shown, brief(subject.other, LONGEST_SUBJECT))))
+        return tuple(sorted((shown, shortened(subject.other, LONGEST_SUBJECT))))
     return (shown,)
 
 
-def _fact(behaviour: Behaviour, subject: Subject, value: Value) -> str:
-    name = brief(subject.name, LONGEST_SUBJECT)
+def _fact(behaviour: Behaviour, subject: TestSubject, value: Value) -> str:
+    name = shortened(subject.name, LONGEST_SUBJECT)
     if subject.form == "error":
-        call = brief(subject.origin)
+        call = shortened(subject.origin)
         if value.type == "exception":
             raised = code(value.text) if value.text else "an error"
-            return call and f"{code(call)} {behaviour.setting.flow.raises} {raised}"
+            return call and f"{code(call)} {behaviour.context.flow.raises} {raised}"
         is_plain = value.type == "set" or value.text == "Err(…)"
         return call and f"{code(call)} " + ("fails" if is_plain else f"returns {code(value.text)}")
     if subject.form == "pair":
-        return _comparison(name, brief(subject.other, LONGEST_SUBJECT), value)
+        return _comparison(name, shortened(subject.other, LONGEST_SUBJECT), value)
     if subject.form == "pattern":
         matched, _, pattern = name.partition(" is ")
         verb = "matches" if value == facts.SET else "does not match"
@@ -168,30 +172,22 @@ def _fact(behaviour: Behaviour, subject: Subject, value: Value) -> str:
     state = _state(behaviour, subject, value)
     if not name or not state or "`" in value.text:
         return ""
-    if subject.form == "part" and (origin := brief(subject.origin, 36)):
+    if subject.form == "part" and (origin := shortened(subject.origin, 36)):
         return f"{code(name)}, from {code(origin)}, is {state}"
     is_call = subject.form == "result" and value.text and not facts.is_size(subject)
     return f"{code(name)} {'returns' if is_call else 'is'} {state}"
 
 
 def _comparison(left: str, right: str, value: Value) -> str:
-    relations: dict[float | str, str] = {
-        -1: "is less than",
-        0: "equals",
-        1: "is greater than",
-        "": "differs from",
-    }
+    relations = {-1: "is less than", 0: "equals", 1: "is greater than", "": "differs from"}
     return left and right and f"{code(left)} {relations[value.value]} {code(right)}"
 
 
-def _state(behaviour: Behaviour, subject: Subject, value: Value) -> str:
-    flow, tests = behaviour.setting.flow, behaviour.tests[subject]
+def _state(behaviour: Behaviour, subject: TestSubject, value: Value) -> str:
+    flow, tests = behaviour.context.flow, behaviour.tests[subject]
     nullish = flow.has_undefined and any(test.sign == "==" and test.against.type == "null" for test in tests)
-    if (
-        nullish
-        and len(tests) - any(test.sign == "zero" for test in tests) == 1
-        and value.type in ("null", "set")
-    ):
+    is_only_test = len(tests) - any(test.sign == "zero" for test in tests) == 1
+    if nullish and is_only_test and value.type in ("null", "set"):
         return "`null` or `undefined`" if value.text else "neither `null` nor `undefined`"
     if nullish and value == facts.SET and not any(test.sign == "truth" for test in tests):
         return ""
