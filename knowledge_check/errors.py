@@ -6,6 +6,11 @@ class Failure(Exception):
 
     exit_code = 3
 
+    @property
+    def cause(self) -> str:
+        """The message, to stand inside another sentence."""
+        return str(self).rstrip(".")
+
 
 class UsageError(Failure):
     """The command, the settings or an input file needs correcting."""

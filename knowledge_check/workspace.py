@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from knowledge_check.change.git import Repository
 from knowledge_check.learner.history import History
 from knowledge_check.settings.schema import Settings
+from knowledge_check.settings.sources import mode_in_files
 
 if TYPE_CHECKING:
     import datetime
@@ -43,6 +44,15 @@ class Workspace:
     @cached_property
     def model(self) -> Model | None:
         return self._make_model()
+
+    @property
+    def author(self) -> str:
+        return self.model.name if self.model else "builtin"
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether lines take a pass to settle. A flag or a variable loosens only its own run."""
+        return "strict" in (self.settings.mode, mode_in_files(self.repository.root, self.repository.env))
 
     @property
     def today(self) -> datetime.date:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from knowledge_check.check.views import QuestionView
 from knowledge_check.gate import cards
 from knowledge_check.gate.progress import Progress
-from knowledge_check.quiz.question import LETTERS
 from knowledge_check.quiz.similarity import likeness
 from knowledge_check.text.escaping import fenced, one_line
 
@@ -21,7 +21,7 @@ def picker_question(progress: Progress) -> dict[str, Any] | None:
     question, _, previews = progress.wording
     options = [
         {"label": f"{letter}) {one_line(option)}", "description": ""}
-        for letter, option in zip(LETTERS, question.options, strict=False)
+        for letter, option in QuestionView.of(question).options.items()
     ]
     for option, excerpt in zip(options, previews, strict=False):
         option |= {"description": one_line(excerpt.path), "preview": fenced(cards.preview(excerpt))}

@@ -12,7 +12,7 @@ from knowledge_check.agent.edits import context, denial
 from knowledge_check.gate import disputes, playing
 from knowledge_check.gate.progress import Progress
 from knowledge_check.gate.state import Step, saved_round
-from knowledge_check.quiz.answers import is_dont_know, read_choice
+from knowledge_check.quiz.answers import is_answer
 from knowledge_check.text.escaping import one_line
 from knowledge_check.workspace import Workspace
 
@@ -71,7 +71,7 @@ def _our_question(
     if not progress or not (expected := picker.picker_question(progress)):
         return None
     asked = picker.find_ours(expected, payload["tool_input"])
-    earlier = {one_line(attempt.grade.question.prompt) for attempt in progress.round.attempts}
+    earlier = {one_line(given.grade.question.prompt) for given in progress.round.answers}
     is_stale = asked and one_line(asked["question"]) in earlier - {expected["question"]}
     return (progress, asked) if asked and not is_stale else None
 
@@ -86,6 +86,6 @@ def _graded(workspace: Workspace, progress: Progress, pick: str) -> Step | None:
     if objection := re.match(r"(?is)\s*dispute\b[\s:,.-]*(.*)", pick):
         return disputes.dispute(workspace, progress.number - progress.just_missed, objection[1])
     assert progress.wording
-    if is_dont_know(pick) or read_choice(progress.wording.question, pick) is not None:
+    if is_answer(progress.wording.question, pick):
         return playing.answer(workspace, progress.number, pick, "picker")
     return None

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from knowledge_check.agent.picker import picker_question
+from knowledge_check.check.views import QuestionView
 from knowledge_check.gate import cards
 from knowledge_check.gate.progress import Progress, Turn
 from knowledge_check.gate.rules import LEVELS, level_for
 from knowledge_check.gate.state import Step
 from knowledge_check.learner.memory import Miss
-from knowledge_check.quiz.question import LETTERS
 
 FORMAT_VERSION = 1
 
@@ -24,7 +24,7 @@ _IF_DISPUTED = "If the user says that a question or its key is wrong: `knowledge
 
 
 def shown(step: Step) -> str:
-    return "\n\n".join(filter(None, step.cards))
+    return "\n\n".join(filter(None, map(cards.as_text, step.cards)))
 
 
 def reply(step: Step) -> dict[str, Any]:
@@ -56,7 +56,7 @@ def _at_rest(step: Step) -> dict[str, Any]:
 def _under_way(progress: Progress) -> dict[str, Any]:
     if objection := progress.round.objection:
         question = progress.shown(objection.number)
-        options = dict(zip(LETTERS, question.options, strict=False))
+        options = QuestionView.of(question).options
         return {
             "state": "disputed",
             "dispute": {**objection._asdict(), "prompt": question.prompt, "options": options},
@@ -84,7 +84,7 @@ def _under_way(progress: Progress) -> dict[str, Any]:
     return {
         "state": "asking",
         "number": progress.number,
-        "card": cards.question_card(cards.chip(progress.round, turn), progress.wording),
+        "card": cards.as_text(cards.question_card(cards.chip(progress.round, turn), progress.wording)),
         **({"picker": {"questions": [picker]}} if picker else {}),
         "next": (
             "Call AskUserQuestion with `picker`, unchanged; a hook grades the pick. "
@@ -97,6 +97,6 @@ def _under_way(progress: Progress) -> dict[str, Any]:
 
 def _need(progress: Progress, turn: Turn) -> dict[str, Any]:
     first = progress.original(turn.slot)
-    *_, latest = (attempt.grade.question for attempt in progress.round.attempts if attempt.slot == turn.slot)
+    *_, latest = (given.grade.question for given in progress.round.answers if given.slot == turn.slot)
     about = {"kind": turn.kind, "write": _WRITE[turn.kind], "concept": first.concept, "after": latest.prompt}
     return about | level_rules(progress.round.slots[turn.slot].level)

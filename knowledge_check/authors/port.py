@@ -94,4 +94,4 @@ class Model(Author, Protocol):
     def reconsider(self, material: Material, question: Question, answer: str, objection: str) -> Ruling: ...
 
     def discuss(self, material: Material, question: Question, answer: str, remark: str) -> tuple[str, Tokens]:
-        """A few sentences in reply to the person's follow-up on a question that they missed."""
+        """A few sentences in reply to the person's follow-up on a question's lesson."""

@@ -85,7 +85,7 @@ class Authoring:
         # Lines that are only being revisited, or that nobody has failed, may see a question again.
         if not quiz.questions and (self._check.repeat or not self._is_retry()):
             fresh = Composer(self._check.material, self._workspace.rng)
-            again = fresh.from_file(self._given) if self._given else fresh.builtin()
+            again = fresh.quiz(None, self._given)
             return replace(again, notices=quiz.notices or again.notices, tokens=quiz.tokens)
         return quiz
 
@@ -99,14 +99,12 @@ class Authoring:
         return self._composer.builtin(early.result() if early else None)
 
     def _is_retry(self) -> bool:
-        return self._workspace.settings.mode == "strict" and failed_before(self._workspace, self._check)
+        return self._workspace.is_strict and failed_before(self._workspace, self._check)
 
     def _compose(self) -> Quiz:
-        if self._given is not None:
-            return self._composer.from_file(self._given)
         if not (job := self._job):
-            return self._builtin()
-        quiz = self._composer.by_model(job.model.name, lambda: self._written_for(job))
+            return self._builtin() if self._given is None else self._composer.quiz(None, self._given)
+        quiz = self._composer.quiz(job.model, write=lambda: self._written_for(job))
         if quiz.author != job.model.name:
             questions.discard(self._workspace.history, job.key)
         return quiz

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from knowledge_check.authors.port import Material
-from knowledge_check.change.change import Change
+from knowledge_check.change.change import Change, Marks
 from knowledge_check.change.people import commits
 from knowledge_check.change.plans import Document
 from knowledge_check.change.work import Work, WorkFinder
@@ -25,6 +25,11 @@ class Check:
     material: Material
     checkpoint: Checkpoint
     repeat: bool = False  # every line is settled already, so questions may come back
+
+    @property
+    def at_stake(self) -> Marks:
+        """The lines that a miss counts against."""
+        return Marks() if self.repeat or self.material.stage == "existing" else self.material.change.marks
 
 
 def due_check(

@@ -11,7 +11,7 @@ from knowledge_check.authors.port import Material, Model
 from knowledge_check.errors import Failure, UsageError
 from knowledge_check.quiz.not_quizzed import NotQuizzed
 from knowledge_check.quiz.question import Question, QuestionSet, Tokens
-from knowledge_check.quiz.quiz import Quiz, Shape, choose, choose_early
+from knowledge_check.quiz.quiz import Quiz, Shape, choose, choose_early, new_id
 from knowledge_check.quiz.vetting import vet
 from knowledge_check.text.escaping import plural
 from knowledge_check.text.redaction import redact
@@ -23,18 +23,34 @@ class Composer:
     """`seen` holds the identities of questions whose answers the person has been shown.
 
     A quiz may be begun while a model writes it, with `open_with` and `next_question`. Whatever happens to
-    the model after that, `by_model` starts with the questions that they gave.
+    the model after that, `quiz` starts with the questions that they gave.
     """
 
     def __init__(self, material: Material, rng: random.Random, seen: Collection[str] = ()) -> None:
         self.material = replace(material, seed=rng.getrandbits(32))
         self._rng = rng
         self._seen = seen
-        self._id = f"{rng.getrandbits(32):08x}"
+        self._id = new_id(rng)
         self._builtin: Quiz | None = None
         self._draft = QuestionSet("", ())
         self._opener: Question | None = None
         self._shown: list[Question] = []
+
+    def quiz(
+        self,
+        model: Model | None,
+        given: QuestionSet | None = None,
+        write: Callable[[], QuestionSet] | None = None,
+    ) -> Quiz:
+        """From the `given` set, else the model, else the built-in author. It may have no questions.
+
+        `write` gets the model's work, where that has been begun or kept elsewhere.
+        """
+        if given is not None:
+            return self._from_file(given)
+        if not model:
+            return self.builtin()
+        return self._by_model(model.name, write or (lambda: model.write(self.material)))
 
     def builtin(self, written: QuestionSet | None = None) -> Quiz:
         """With nothing that can be graded, it asks for an explanation. `written` is its work, done ahead."""
@@ -65,7 +81,7 @@ class Composer:
             self._shown.append(question)
         return question
 
-    def by_model(self, name: str, write: Callable[[], QuestionSet]) -> Quiz:
+    def _by_model(self, name: str, write: Callable[[], QuestionSet]) -> Quiz:
         tokens = Tokens()
         try:
             written = write()
@@ -76,7 +92,7 @@ class Composer:
             tokens = written.tokens
             cause = f"it wrote no usable new question{f' ({reasons[0]})' if reasons else ''}"
         except Failure as error:
-            cause = str(error).rstrip(".")
+            cause = error.cause
         return replace(self._after_failure(name, redact(cause)), tokens=tokens)
 
     def _after_failure(self, name: str, cause: str) -> Quiz:
@@ -85,12 +101,12 @@ class Composer:
         quiz = self._quiz(name, self._draft, [*usable, *builtin.questions, *builtin.spares])
         if not (saved := sum(question.author == name for question in quiz.questions)):
             notice = f"Could not use {name}: {cause}. The built-in author is used instead."
-            return replace(builtin, notices=(notice,))
+            return replace(builtin, notices=(notice,), model_failure=cause)
         rest = ", and the built-in author wrote the rest" if saved < len(quiz.questions) else ""
         notice = f"{name} did not finish: {cause}. This quiz keeps {saved} of its questions{rest}."
-        return replace(quiz, brief=builtin.brief, notices=(notice,))
+        return replace(quiz, brief=builtin.brief, notices=(notice,), model_failure=cause)
 
-    def from_file(self, written: QuestionSet) -> Quiz:
+    def _from_file(self, written: QuestionSet) -> Quiz:
         vetted = vet(written.questions, self.material, self._rng)
         reasons = (*written.malformed, *vetted.rejections)
         if not vetted.questions:
@@ -135,11 +151,3 @@ class Composer:
     def _is_in_scope(self, question: Question) -> bool:
         plans = (document.path for document in self.material.documents if document.role != "background plan")
         return not {*self.material.change.paths, *plans}.isdisjoint(question.paths)
-
-
-def compose(material: Material, model: Model | None, rng: random.Random, seen: Collection[str] = ()) -> Quiz:
-    """A quiz with no questions means that there is nothing new to ask."""
-    composer = Composer(material, rng, seen)
-    return (
-        composer.by_model(model.name, lambda: model.write(composer.material)) if model else composer.builtin()
-    )

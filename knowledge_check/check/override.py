@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from knowledge_check.check.blocked import blocked_target
 from knowledge_check.check.check import due_check
-from knowledge_check.check.finish import Outcome, file_log, new_log
+from knowledge_check.check.history_store import file_log, unasked
 from knowledge_check.check.scope import head_target, read_scope
 from knowledge_check.check.settling import settle
 from knowledge_check.check.standalone import Request, find_scope
+from knowledge_check.check.store import Filed
 from knowledge_check.learner import memory
 from knowledge_check.workspace import Workspace
 
 
-def override(workspace: Workspace, reason: str) -> Outcome:
+def override(workspace: Workspace, reason: str) -> Filed:
     """Settles whatever a hook could block next: the working tree, the index, HEAD and a blocked push."""
     repository = workspace.repository
     scopes = [find_scope(workspace, Request())]
@@ -22,11 +21,11 @@ def override(workspace: Workspace, reason: str) -> Outcome:
     targets = (*(head_target(workspace, tree) for tree in trees if tree), blocked_target(workspace))
     scopes += [read_scope(workspace, target) for target in targets if target]
     main = next((scope for scope in scopes if scope.unsettled.files), scopes[0])
-    log = new_log(workspace, due_check(workspace, main, "pr"), f"{workspace.rng.getrandbits(32):08x}")
-    paths = dict.fromkeys(path for scope in scopes for path in scope.unsettled.paths)
-    path, problems = file_log(workspace, replace(log, reason=reason, in_scope=tuple(paths)))
+    check = due_check(workspace, main, "pr")
+    paths = tuple(dict.fromkeys(path for scope in scopes for path in scope.unsettled.paths))
+    filed = file_log(workspace, check, unasked(workspace, check)._replace(reason=reason), paths)
     with workspace.history.transaction():
         for scope in reversed(scopes):  # the working tree is the one to remember
             settle(workspace, scope.whole, scope.target.branch, scope.target.tip)
         memory.end_batch(workspace.history, flawless=False)
-    return Outcome(path, settled=True, blocked=False, notices=problems)
+    return filed

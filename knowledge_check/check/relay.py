@@ -1,29 +1,23 @@
-"""A check in two steps, for editors and agents: `ask` now, `answer` later."""
+"""A check in steps, for editors and agents: `ask` now, and `answer`, `dispute` or `discuss` later."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
-from knowledge_check.change.plans import Document
+from knowledge_check.check.attempt import Attempt
 from knowledge_check.check.check import Check
-from knowledge_check.check.finish import Outcome, finish
-from knowledge_check.check.grading import grade_answers
+from knowledge_check.check.history_store import local_attempt
 from knowledge_check.check.scope import Target, read_scope
-from knowledge_check.check.standalone import Request, standalone_check
+from knowledge_check.check.standalone import Request, load_request, standalone_check
+from knowledge_check.check.views import Outcome
 from knowledge_check.errors import UsageError
 from knowledge_check.learner import questions
-from knowledge_check.quiz.answers import is_dont_know, read_choice
-from knowledge_check.quiz.question import LETTERS
-from knowledge_check.quiz.quiz import Quiz, dump_quiz, load_quiz
-from knowledge_check.quiz.scoring import Sheet
+from knowledge_check.quiz.quiz import Quiz, dump_quiz, dump_sheet, load_quiz, load_sheet
 from knowledge_check.workspace import Workspace
 
-
-class Relayed(NamedTuple):
-    quiz: Quiz
-    sheet: Sheet
-    outcome: Outcome
+# In the history. An answered quiz has a name of its own, as earlier releases would grade it afresh.
+_WAITING, _ANSWERED = "quiz {}", "answered 1 {}"
 
 
 def keep_waiting(workspace: Workspace, request: Request, check: Check, quiz: Quiz) -> None:
@@ -33,52 +27,69 @@ def keep_waiting(workspace: Workspace, request: Request, check: Check, quiz: Qui
         "mode": workspace.settings.mode,
         "quiz": dump_quiz(quiz),
     }
-    questions.keep(workspace.history, f"quiz {quiz.id}", content, workspace.clock())
+    questions.keep(workspace.history, _WAITING.format(quiz.id), content, workspace.clock())
 
 
-def answer(workspace: Workspace, quiz_id: str, given: Any) -> Relayed:
-    """Settles the lines as they were when the quiz was asked. A malformed sheet costs no attempt."""
-    history, key = workspace.history, f"quiz {quiz_id}"
-    gone = UsageError(
-        f"Quiz '{quiz_id}' is unknown or already answered. Run `knowledge-check ask` for a new one."
-    )
-    if not (content := questions.kept(history, key)):
-        raise gone
-    quiz = load_quiz(content["quiz"])
-    answers = _read_sheet(quiz, given)
-    if content["mode"] == "strict":
-        workspace.settings = workspace.settings._replace(mode="strict")
-    request = Request(**content["request"])
-    request = request._replace(outside=Document(*request.outside) if request.outside else None)
-    check = standalone_check(workspace, request, read_scope(workspace, Target(*content["target"])))
-    at_stake = workspace.settings.mode == "strict" and not check.repeat
-    if at_stake and questions.shown_since(history, quiz.questions, key):
-        raise UsageError(
-            "This quiz's answers have been shown since it was asked. Run `knowledge-check ask` again."
+class Relayed:
+    """A quiz that `ask` gave out. It is about the lines as they were then."""
+
+    def __init__(self, workspace: Workspace, quiz_id: str) -> None:
+        self._workspace, self._id, history = workspace, quiz_id, workspace.history
+        answered = questions.kept(history, _ANSWERED.format(quiz_id))
+        self._key = (_ANSWERED if answered else _WAITING).format(quiz_id)
+        if not (content := answered or questions.kept(history, self._key)):
+            raise self._gone()
+        if content["mode"] == "strict":
+            workspace.settings = workspace.settings._replace(mode="strict")
+        scope = read_scope(workspace, Target(*content["target"]))
+        self._content, self._check = (
+            content,
+            standalone_check(workspace, load_request(content["request"]), scope),
         )
-    sheet = grade_answers(
-        quiz.questions, answers, check.material, workspace.model, workspace.settings.pass_mark
-    )
-    if not questions.discard(history, key):
-        raise gone
-    return Relayed(quiz, sheet, finish(workspace, check, quiz, sheet, "relay"))
+        quiz = load_quiz(content["quiz"])
+        sheet = load_sheet(content["sheet"], quiz) if answered else None
+        self.attempt: Attempt = local_attempt(workspace, self._check, quiz, sheet, content.get("replaces", 0))
 
+    def answer(self, given: Any) -> Outcome:
+        """A malformed sheet costs no attempt."""
+        attempt, ids = self.attempt, list(map(str, self.attempt.waiting))
+        if not ids:
+            raise self._gone()
+        if not isinstance(given, Mapping) or set(given) != set(ids):
+            raise UsageError(
+                f"Answer each of the questions {', '.join(ids)} and no others, as in "
+                f'{{"{ids[0]}": "B"}}; "idk" means that you do not know. The quiz is still open.'
+            )
+        at_stake = attempt.policy.needs_pass and self._check.at_stake
+        if at_stake and questions.shown_since(self._workspace.history, attempt.waiting.values(), self._key):
+            raise UsageError(
+                "This quiz's answers have been shown since it was asked. Run `knowledge-check ask` again."
+            )
+        attempt.answer(["" if given[number] is None else str(given[number]) for number in ids])
+        return self._finish()
 
-def _read_sheet(quiz: Quiz, given: Any) -> list[str]:
-    ids = [str(number) for number in range(1, len(quiz.questions) + 1)]
-    if not isinstance(given, Mapping) or sorted(given) != ids:
-        raise UsageError(
-            f"Answer each of the questions {', '.join(ids)} and no others, as in "
-            '{"1": "B"}; "idk" means that you do not know. The quiz is still open.'
+    def dispute(self, number: int, objection: str) -> Outcome:
+        self.attempt.dispute(number, objection)
+        self.attempt.replace_void(number)
+        return self._finish()
+
+    def _finish(self) -> Outcome:
+        history, attempt = self._workspace.history, self.attempt
+        state = {
+            "quiz": dump_quiz(attempt.quiz),
+            "sheet": dump_sheet(attempt.sheet),
+            "replaces": attempt.replaces,
+        }
+        with history.transaction():
+            if questions.kept(history, self._key) != self._content:
+                raise UsageError(f"Another command has just graded quiz '{self._id}', and its result stands.")
+            questions.discard(history, self._key)
+            questions.keep(
+                history, _ANSWERED.format(self._id), self._content | state, self._workspace.clock()
+            )
+        return attempt.finish("relay")
+
+    def _gone(self) -> UsageError:
+        return UsageError(
+            f"Quiz '{self._id}' is unknown or already answered. Run `knowledge-check ask` for a new one."
         )
-    answers = ["" if given[number] is None else str(given[number]) for number in ids]
-    for number, question, text in zip(ids, quiz.questions, answers, strict=True):
-        if (
-            question.type == "choice"
-            and text.strip()
-            and not is_dont_know(text)
-            and read_choice(question, text) is None
-        ):
-            last = LETTERS[len(question.options) - 1]
-            raise UsageError(f"Question {number} takes one letter from A to {last}. The quiz is still open.")
-    return answers

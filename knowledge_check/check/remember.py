@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from knowledge_check.change import kinds
 from knowledge_check.change.modules import module_of
@@ -31,6 +32,16 @@ def remember_grades(workspace: Workspace, grades: Sequence[Grade], tree: str = "
     # Gaps last: a concept that was both known and missed stays open.
     for grade in sorted(filter(result_of, grades), key=lambda grade: grade.is_gap):
         remember_concept(workspace, grade)
+
+
+def remember_revised(workspace: Workspace, earlier: Sequence[Grade], grades: Sequence[Grade]) -> None:
+    """For grades that were remembered before a dispute."""
+    for old, grade in zip_longest(earlier, grades):
+        if not old or result_of(old) != result_of(grade):
+            if old and old.is_gap:
+                memory.withdraw_miss(workspace.history, old.question.concept)
+            if result_of(grade):
+                remember_concept(workspace, grade)
 
 
 def remember_concept(workspace: Workspace, grade: Grade) -> None:

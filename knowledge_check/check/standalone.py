@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from knowledge_check.change.change import Change
 from knowledge_check.change.plans import Document
@@ -27,6 +27,11 @@ class Request(NamedTuple):
     only: str = ""  # "plan" or "pr"
     named: str = ""  # a plan's path from the root, a feature id or a backlog id
     outside: Document | None = None  # a plan that git does not see
+
+
+def load_request(stored: dict[str, Any] | list[Any]) -> Request:
+    request = Request(**stored) if isinstance(stored, dict) else Request(*stored)
+    return request._replace(outside=Document(*request.outside) if request.outside else None)
 
 
 def standalone_check(workspace: Workspace, request: Request, scope: Scope | None = None) -> Check:

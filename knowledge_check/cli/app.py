@@ -18,6 +18,8 @@ COMMANDS = {
     "check": "check",
     "ask": "relay",
     "answer": "relay",
+    "dispute": "relay",
+    "discuss": "relay",
     "preview": "inspect",
     "prompt": "inspect",
     "prepare": "prepare",

@@ -6,8 +6,8 @@ import os
 
 import click
 
+from knowledge_check.check.advice import nothing_new
 from knowledge_check.check.authoring import Authoring
-from knowledge_check.check.finish import nothing_new
 from knowledge_check.check.standalone import is_empty, standalone_check
 from knowledge_check.cli.options import CheckOptions, check_options, why_nothing
 from knowledge_check.cli.parts import UNATTENDED, open_workspace, say

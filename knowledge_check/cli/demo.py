@@ -12,6 +12,7 @@ from pathlib import Path
 
 import click
 
+from knowledge_check.check.views import QuestionView
 from knowledge_check.cli.demo_shop import AFTER, BEFORE
 from knowledge_check.cli.offer import offer_model
 from knowledge_check.errors import Failure, UsageError
@@ -70,7 +71,7 @@ def _show_questions(screen: Screen, shop: _Shop) -> None:
     screen.say(written["brief"])
     for number, question in enumerate(map(read_question, written["questions"]), 1):
         screen.heading(f"Question {number} of {len(written['questions'])}", question.topic)
-        show_question(screen, question)
+        show_question(screen, QuestionView.of(question))
 
 
 class _Shop:

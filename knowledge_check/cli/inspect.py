@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from knowledge_check.check.compose import Composer, compose
+from knowledge_check.check.compose import Composer
 from knowledge_check.check.standalone import is_empty, standalone_check
 from knowledge_check.cli.options import CheckOptions, check_options, print_json, why_nothing
 from knowledge_check.cli.parts import open_workspace, say
@@ -22,20 +22,11 @@ def preview_command(options: CheckOptions) -> None:
     with open_workspace(options.flags, only_looking=True) as workspace:
         given = options.question_set()
         check = standalone_check(workspace, options.request(workspace))
-        if given is not None:
-            quiz = Composer(check.material, workspace.rng).from_file(given)
-        elif is_empty(check):
-            author = workspace.model.name if workspace.model else "builtin"
-            quiz = Quiz(
-                "",
-                author,
-                "",
-                (),
-                not_quizzed=check.material.change.not_quizzed,
-                notices=(why_nothing(check),),
-            )
-        else:
-            quiz = compose(check.material, workspace.model, workspace.rng)
+        quiz = Quiz(
+            "", workspace.author, "", (), (), check.material.change.not_quizzed, (why_nothing(check),)
+        )
+        if given is not None or not is_empty(check):
+            quiz = Composer(check.material, workspace.rng).quiz(workspace.model, given)
     for notice in quiz.notices:
         say(notice)
     if quiz.tokens:

@@ -45,5 +45,5 @@ def override_command(reason: tuple[str, ...], session: str | None) -> None:
         if session:
             admit(workspace, session)
     for notice in outcome.notices:
-        say(notice)
+        say(notice.text)
     say("Overridden: this change goes on unverified." + (f" Log: {outcome.log}" if outcome.log else ""))

@@ -1,4 +1,4 @@
-"""`ask` and `answer`: a check in two steps, as JSON."""
+"""`ask`, `answer`, `dispute` and `discuss`: a check in steps, as JSON."""
 
 from __future__ import annotations
 
@@ -7,16 +7,19 @@ from typing import Any
 
 import click
 
+from knowledge_check.authors.port import AuthorError
 from knowledge_check.check import relay
+from knowledge_check.check.advice import NEEDS_MODEL, nothing_new
+from knowledge_check.check.attempt import Attempt
 from knowledge_check.check.authoring import Authoring
-from knowledge_check.check.finish import nothing_new
 from knowledge_check.check.standalone import is_empty, standalone_check
+from knowledge_check.check.store import NoModel
+from knowledge_check.check.views import Lesson, Outcome, QuestionView
 from knowledge_check.cli.options import CheckOptions, check_options, print_json, read_stdin, why_nothing
 from knowledge_check.cli.parts import UNATTENDED, open_workspace, say
-from knowledge_check.errors import UsageError
+from knowledge_check.errors import Failure, UsageError
 from knowledge_check.quiz.question import LETTERS, Question
 from knowledge_check.quiz.question_format import load_json
-from knowledge_check.quiz.scoring import Grade
 
 FORMAT_VERSION = 1
 
@@ -62,19 +65,52 @@ def answer_command(quiz_id: str) -> int:
     if sys.stdin.isatty():
         raise UsageError("""Pipe the answers in: echo '{"1": "B"}' | knowledge-check answer QUIZ""")
     with open_workspace() as workspace:
-        quiz, sheet, outcome = relay.answer(workspace, quiz_id, load_json(read_stdin(), "The answer sheet"))
-    tokens = quiz.tokens + sheet.tokens
-    for notice in (*sheet.notices, *outcome.notices, *([str(tokens)] if tokens else [])):
-        say(notice)
+        given, relayed = load_json(read_stdin(), "The answer sheet"), relay.Relayed(workspace, quiz_id)
+        return _print_result(relayed.attempt, relayed.answer(given))
+
+
+@click.command("dispute", context_settings={"ignore_unknown_options": True})
+@click.argument("quiz_id", metavar="QUIZ")
+@click.argument("number", metavar="N", type=int)
+@click.argument("why", nargs=-1, required=True)
+def dispute_command(quiz_id: str, number: int, why: tuple[str, ...]) -> int:
+    """After `answer`: have question N reconsidered. With no model, it is void."""
+    with open_workspace() as workspace:
+        relayed = relay.Relayed(workspace, quiz_id)
+        return _print_result(relayed.attempt, relayed.dispute(number, " ".join(why)))
+
+
+@click.command("discuss", context_settings={"ignore_unknown_options": True})
+@click.argument("quiz_id", metavar="QUIZ")
+@click.argument("number", metavar="N", type=int)
+@click.argument("remark", nargs=-1)
+def discuss_command(quiz_id: str, number: int, remark: tuple[str, ...]) -> None:
+    """After `answer`: ask the model about question N. No grade changes."""
+    with open_workspace() as workspace:
+        try:
+            reply = relay.Relayed(workspace, quiz_id).attempt.discuss(number, " ".join(remark))
+        except NoModel:
+            raise UsageError(NEEDS_MODEL) from None
+        except AuthorError as error:
+            raise Failure(f"No reply: {error.cause}. Try again, or see `knowledge-check doctor`.") from None
+    print_json({"version": FORMAT_VERSION, "quiz": quiz_id, "id": str(number), "reply": reply})
+
+
+def _print_result(attempt: Attempt, outcome: Outcome) -> int:
+    for notice in outcome.notices:
+        say(notice.text)
+    if outcome.tokens:
+        say(str(outcome.tokens))
     print_json(
         {
             "version": FORMAT_VERSION,
-            "score": sheet.score,
-            "result": sheet.result,
+            "score": outcome.score.percent,
+            "result": outcome.score.result,
             "settled": outcome.settled,
-            "author": quiz.author,
+            "author": attempt.quiz.author,
             "log": outcome.log,
-            "questions": [_taught(number, grade) for number, grade in enumerate(sheet.grades, 1)],
+            "questions": list(map(_taught, attempt.lessons)),
+            **({"replacement": _asked(*attempt.waiting.popitem())} if attempt.replaces else {}),
         }
     )
     return int(outcome.blocked)
@@ -85,25 +121,21 @@ def _no_quiz(reason: str, exit_code: int = 0) -> int:
     return exit_code
 
 
-def _asked(number: int, question: Question, verbose: bool) -> dict[str, Any]:
-    optional = {
-        "options": dict(zip(LETTERS, question.options, strict=False)),
-        "excerpt": vars(question.excerpt) if question.excerpt else None,
-        "concepts": question.concepts if verbose else None,
-    }
-    shown = {name: value for name, value in optional.items() if value}
-    return {"id": str(number), "type": question.type, "prompt": question.prompt, **shown}
+def _asked(number: int, question: Question, verbose: bool = False) -> dict[str, Any]:
+    view = QuestionView.of(question, with_concepts=verbose)
+    fields = view._asdict() | {"excerpt": view.excerpt and vars(view.excerpt)}
+    return {"id": str(number), **{name: value for name, value in fields.items() if value}}
 
 
-def _taught(number: int, grade: Grade) -> dict[str, Any]:
-    question = grade.question
-    is_open = question.type == "open"
+def _taught(lesson: Lesson) -> dict[str, Any]:
+    grade, question, dispute = lesson.grade, lesson.grade.question, lesson.grade.dispute
     return {
-        "id": str(number),
-        "points": grade.points,
+        "id": str(lesson.number),
+        "points": None if grade.void else grade.points,
         "answer": grade.answer,
         "correct": LETTERS[question.answer] if question.type == "choice" else question.key or None,
         "explanation": question.explanation,
         "evidence": [item.location for item in question.evidence],
-        **({"covered": grade.covered, "missed": grade.missed} if is_open else {}),
+        **({"covered": grade.covered, "missed": grade.missed} if question.type == "open" else {}),
+        **({"dispute": {"outcome": dispute.outcome, "reason": dispute.reason}} if dispute else {}),
     }

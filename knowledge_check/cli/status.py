@@ -47,7 +47,7 @@ def _status(workspace: Workspace) -> dict[str, Any]:
     return {
         "version": FORMAT_VERSION,
         "mode": settings.mode,
-        "author": workspace.model.name if workspace.model else "builtin",
+        "author": workspace.author,
         "branch": scope.target.branch,
         "base": scope.target.before,
         "unsettled_lines": scope.unsettled.size,

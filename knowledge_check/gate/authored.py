@@ -21,14 +21,17 @@ from knowledge_check.workspace import Workspace
 _STOCK = 12  # closed questions to ask an author for, so that misses can be asked again
 
 
-def authored_round(workspace: Workspace, check: Check, *, closing: bool) -> Round | None:
+def authored_round(
+    workspace: Workspace, check: Check, *, closing: bool
+) -> tuple[Round | None, tuple[str, ...]]:
+    """The round, if there is a question to ask, and what went wrong in writing it."""
     level = workspace.settings.difficulty
     quiz, stock = _written(workspace, check)
     misses = {miss.concept.casefold(): miss.is_boss for miss in memory.open_misses(workspace.history)}
     bosses = [question for question in stock if misses.get(question.concept.casefold())]
     chosen = [*bosses, *[question for question in stock if question not in bosses][: LEVELS[level].questions]]
     if not chosen:
-        return None
+        return None, quiz.notices
     slots = tuple(
         Slot(
             q.concept,
@@ -39,9 +42,10 @@ def authored_round(workspace: Workspace, check: Check, *, closing: bool) -> Roun
         for q in chosen
     )
     wordings = [Wording(_fitted(question, slots[n]), n) for n, question in enumerate(chosen)]
-    return Round(
+    round_ = Round(
         quiz.id, closing, level, "", quiz.author, quiz.brief, slots, tuple(wordings), notices=quiz.notices
     )
+    return round_, quiz.notices
 
 
 def restock_unless_agents(workspace: Workspace, step: Step) -> Step:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-from dataclasses import replace
 
 from knowledge_check.change.plans import Document
-from knowledge_check.check.finish import file_log, new_log
+from knowledge_check.check.history_store import file_log, unasked
 from knowledge_check.gate.ending import allow_edits, drop_round, end_batch
 from knowledge_check.gate.state import Step, gate_of
 from knowledge_check.gate.subject import check_of, here_and_now
-from knowledge_check.logbook.log import Log
 from knowledge_check.quiz.scoring import Sheet
 from knowledge_check.settings.sources import read_text
 from knowledge_check.text.redaction import is_secret_file, redact
@@ -28,8 +26,7 @@ def skip(workspace: Workspace, kind: str, reason: str) -> Step:
     """Work that needs no round, on the record. A lookup edits nothing, so it opens nothing."""
     note = f"No round for {SKIPS[kind]}" + (f": {reason}" if reason else ".")
     with workspace.history.transaction():
-        log, tree = _blank_log(workspace)
-        path, problems = file_log(workspace, replace(log, sheet=Sheet(()), notices=(note,)))
+        path, problems, tree = _log(workspace, note, sheet=Sheet(()))
         if kind == "lookup":
             return Step((f"{note}\nThat is logged.", *problems), is_open=is_open(workspace), log=path)
         drop_round(workspace)
@@ -52,10 +49,7 @@ def override(workspace: Workspace, conversation: str, reason: str) -> Step:
             .has_override(conversation, workspace.clock(), workspace.settings.ttl_minutes)
         ):
             return Step(("This conversation already has an override.",), is_open=True, waived=True)
-        log, tree = _blank_log(workspace)
-        path, problems = file_log(
-            workspace, replace(log, reason=reason, notices=("The edit gate was overridden.",))
-        )
+        path, problems, tree = _log(workspace, "The edit gate was overridden.", reason=reason)
         admit(workspace, conversation, tree)
     warning = (
         "Override: the gate is open for this conversation, and the change ships unverified. That is logged."
@@ -78,10 +72,12 @@ def admit(workspace: Workspace, conversation: str, tree: str = "") -> None:
 def lock(workspace: Workspace) -> Step:
     """End the batch with no closing round, so it cannot add to the streak."""
     with workspace.history.transaction():
-        drop_round(workspace)
+        dropped = drop_round(workspace)
         batch = gate_of(workspace).batch()
         batch.cleared = False
-        return Step((end_batch(workspace, batch),))
+        return Step(
+            (*dropped.cards[-1:], end_batch(workspace, batch)), log=dropped.log, result=dropped.result
+        )
 
 
 def await_plan_round(workspace: Workspace, path: str | None, text: str | None) -> str:
@@ -118,7 +114,12 @@ def is_open(workspace: Workspace, conversation: str = "") -> bool:
     return batch.has_pass(*when) or batch.has_override(conversation, *when)
 
 
-def _blank_log(workspace: Workspace) -> tuple[Log, str]:
+def _log(
+    workspace: Workspace, note: str, sheet: Sheet | None = None, reason: str = ""
+) -> tuple[str | None, list[str], str]:
+    """Its path, what went wrong, and the working tree as of now."""
     subject = here_and_now(workspace)
-    log = new_log(workspace, check_of(workspace, subject), f"{workspace.rng.getrandbits(32):08x}")
-    return replace(log, fingerprint=""), subject.target.after
+    check = check_of(workspace, subject)
+    ending = unasked(workspace, check)._replace(sheet=sheet, reason=reason, notes=(note,))
+    path, problems = file_log(workspace, check, ending, vouches=False)
+    return path, [problem.text for problem in problems], subject.target.after

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
+from knowledge_check.check.views import Lesson, QuestionView, Score
 from knowledge_check.gate.progress import Progress, Turn
 from knowledge_check.gate.receipt import Item, verdict_on
 from knowledge_check.gate.round import Round, Wording
 from knowledge_check.gate.rules import LADDERS
-from knowledge_check.quiz.question import LETTERS, Excerpt
-from knowledge_check.quiz.scoring import Grade, Sheet
+from knowledge_check.quiz.question import Excerpt
 from knowledge_check.text.escaping import one_line, plural, printable
 
 MARKS = {"understood": "🟢", "partial": "🟡", "gap": "🔴", "not quizzed": "⚪"}
@@ -18,6 +19,7 @@ BOSS = "🐉"
 CHIP_WIDTH = 12
 BAR_CELLS = 12
 _PREVIEW_WIDTH = 100
+_INDENT = " " * 7  # of an option's preview
 _RULINGS = {
     "stands": "The key was checked again, and the grade stands.",
     "accepted": "The dispute is upheld.",
@@ -26,7 +28,23 @@ _RULINGS = {
 _NOTES = {"partial": " (not at the first try)", "gap": " (missed)", "not quizzed": " (not graded)"}
 
 
-def banner(round_: Round, streak: int) -> str:
+class Part(NamedTuple):
+    text: str
+    role: Literal["text", "heading", "prompt", "code"] = "text"
+
+
+Card = tuple[Part, ...]
+
+
+def parts(card: Card | str) -> Card:
+    return _card(card) if isinstance(card, str) else card
+
+
+def as_text(card: Card | str) -> str:
+    return "\n".join(part.text for part in parts(card))
+
+
+def banner(round_: Round, streak: int) -> Card:
     bosses = [slot.concept for slot in round_.slots if slot.boss]
     facts = (
         "Knowledge check",
@@ -39,7 +57,8 @@ def banner(round_: Round, streak: int) -> str:
     announced = (
         f"{BOSS} Boss: {one_line(name)}, missed twice in a row, comes first.{stake}" for name in bosses
     )
-    return _lines(f"━━ {' · '.join(filter(None, facts))} ━━", one_line(round_.brief), *announced)
+    title = " · ".join(filter(None, facts))
+    return _card(_heading(title), one_line(round_.brief), *map(one_line, round_.notices), *announced)
 
 
 def chip(round_: Round, turn: Turn) -> str:
@@ -62,34 +81,35 @@ def preview(excerpt: Excerpt) -> str:
     )
 
 
-def question_card(label: str, wording: Wording) -> str:
-    question = wording.question
-    lines = [preview(question.excerpt)] if question.excerpt else []
-    lines.append(f"[{label}] {printable(question.prompt)}")
-    for index, option in enumerate(question.options):
-        lines.append(f"  {LETTERS[index]}) {one_line(option)}")
+def question_card(label: str, wording: Wording) -> Card:
+    question = QuestionView.of(wording.question)
+    lines: list[Part | str] = [Part(preview(question.excerpt), "code")] if question.excerpt else []
+    lines.append(Part(f"[{label}] {printable(question.prompt)}", "prompt"))
+    for index, (letter, option) in enumerate(question.options.items()):
+        lines.append(f"  {letter}) {one_line(option)}")
         for excerpt in wording.previews[index : index + 1]:
-            lines.append(textwrap.indent(f"{one_line(excerpt.path)}\n{preview(excerpt)}", " " * 7))
-    return _lines(*lines)
+            lines += [
+                _INDENT + one_line(excerpt.path),
+                Part(textwrap.indent(preview(excerpt), _INDENT), "code"),
+            ]
+    return _card(*lines)
 
 
-def lesson(grade: Grade) -> str:
-    question, dispute = grade.question, grade.dispute
-    ruling = one_line(f"{_RULINGS[dispute.outcome]} {dispute.reason}") if dispute else ""
+def lesson_card(lesson: Lesson) -> Card:
+    grade, dispute = lesson.grade, lesson.grade.dispute
+    ruling = f"{_RULINGS[dispute.outcome]} {dispute.reason}" if dispute else ""
     if dispute and dispute.outcome != "accepted":
-        return ruling
+        return _card(*map(one_line, (*lesson.notices, ruling)))
     verdicts: dict[float | None, str] = {
         1: f"{MARKS['understood']} Right: {grade.answer}",
-        0.5: f"{MARKS['partial']} Partly right. Missing: {'; '.join(grade.missed)}",
+        0.5: f"{MARKS['partial']} Partly right.",
         0: f"{MARKS['gap']} Missed. You said: {grade.answer}",
-        None: f"{MARKS['not quizzed']} Not graded, as no model is set up. Key concepts: {question.key}",
+        None: f"{MARKS['not quizzed']} Not graded.",
     }
-    places = ", ".join(dict.fromkeys(item.location for item in question.evidence))
-    return _lines(
-        ruling,
-        one_line(verdicts[grade.points]),
-        one_line(f"Answer: {question.key}") if grade.points == 0 else "",
-        one_line(f"Why: {question.explanation} ({places})"),
+    *facts, why = (f"{title}: {text}" for title, text in lesson.facts.items())
+    places = ", ".join(dict.fromkeys(item.location for item in grade.question.evidence))
+    return _card(
+        *map(one_line, (ruling, verdicts[grade.points], *lesson.notices, *facts, f"{why} ({places})"))
     )
 
 
@@ -101,29 +121,33 @@ def restart(progress: Progress) -> str:
     return reasons.get(progress.restarted, "")
 
 
-def scorecard(progress: Progress, sheet: Sheet) -> str:
+def scorecard(progress: Progress, score: Score) -> Card:
     rows = []
     for index, slot in enumerate(progress.round.slots):
         verdict = progress.verdict(index)
         note = _NOTES.get(verdict, " (beaten)" if slot.boss else "")
         concept = next((grade.question.concept for grade in progress.grades(index)), slot.concept)
         rows.append(f"{MARKS[verdict]} {f'{BOSS} ' if slot.boss else ''}{one_line(concept)}{note}")
-    full = round((sheet.score or 0) * BAR_CELLS / 100)
-    score = "nothing was graded" if sheet.score is None else f"{sheet.score}% at the first try"
-    return _lines("━━ Scorecard ━━", *rows, f"{'█' * full}{'░' * (BAR_CELLS - full)} {score}")
+    full = round((score.percent or 0) * BAR_CELLS / 100)
+    total = "nothing was graded" if score.percent is None else f"{score.percent}% at the first try"
+    return _card(_heading("Scorecard"), *rows, f"{'█' * full}{'░' * (BAR_CELLS - full)} {total}")
 
 
-def change_list(items: Sequence[Item]) -> str:
-    return _lines(*(one_line(f"- {item.place} {item.does}") for item in items))
+def change_list(items: Sequence[Item]) -> Card:
+    return _card(*(one_line(f"- {item.place} {item.does}") for item in items))
 
 
-def receipt(items: Sequence[Item], progress: Progress | None) -> str:
+def receipt(items: Sequence[Item], progress: Progress | None) -> Card:
     rows = []
     for item in items:
         verdict = verdict_on(item, progress)
         rows.append(f"{MARKS[verdict]} {verdict:<11}  {one_line(f'{item.place} {item.does}')}")
-    return _lines("━━ Receipt ━━", *(rows or ["Nothing unchecked has changed."]))
+    return _card(_heading("Receipt"), *(rows or ["Nothing unchecked has changed."]))
 
 
-def _lines(*lines: str) -> str:
-    return "\n".join(filter(None, lines))
+def _heading(title: str) -> Part:
+    return Part(f"━━ {title} ━━", "heading")
+
+
+def _card(*lines: Part | str) -> Card:
+    return tuple(Part(line) if isinstance(line, str) else line for line in lines if line)

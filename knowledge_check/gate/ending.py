@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from knowledge_check.change.kinds import is_test
-from knowledge_check.check.check import Check
-from knowledge_check.check.finish import file_log, new_log, reveal
 from knowledge_check.check.remember import remember_grades
-from knowledge_check.check.settling import settle
+from knowledge_check.check.views import Outcome
 from knowledge_check.gate import cards
+from knowledge_check.gate.attempt import attempt_at
 from knowledge_check.gate.progress import Progress
 from knowledge_check.gate.receipt import verdict_on
 from knowledge_check.gate.state import Saved, Step, gate_of, saved_round
@@ -19,8 +16,8 @@ from knowledge_check.learner.gate import Batch
 from knowledge_check.quiz.scoring import Sheet
 from knowledge_check.workspace import Workspace
 
-_PASSED = "Passed, so the commit hook will not ask about these lines again."
-_NOT_PASSED = (
+_SETTLED = "the commit hook will not ask about these lines again."
+_UNSETTLED = (
     "Not passed, so these changes still count as unchecked, also for the commit hook. "
     "To try new questions, ask for another closing round or run `knowledge-check` in a terminal."
 )
@@ -28,34 +25,37 @@ _NOT_PASSED = (
 
 def end_round(workspace: Workspace, saved: Saved) -> Step:
     """Call within a transaction."""
-    progress, check = Progress(saved.round), check_of(workspace, saved.subject)
-    sheet = progress.sheet(workspace.settings.pass_mark)
-    log, problems = _log(workspace, check, saved, sheet)
-    batch, passed = _remember(workspace, saved), sheet.result == "pass"
-    if passed and _may_settle(saved, check, sheet):
-        settle(workspace, check.whole, check.target.branch, check.target.tip)
-    shown = [cards.scorecard(progress, sheet)]
-    if saved.round.closing:
-        reveal(workspace, check, (), sheet)
+    outcome, batch = _end(workspace, saved)
+    assert outcome
+    progress, closing = Progress(saved.round), saved.round.closing
+    shown = [cards.scorecard(progress, outcome.score)]
+    if closing:
         shown.append(cards.receipt(saved.items, progress))
-        last_words = _close(workspace, batch, sheet)
+        last_words = _close(workspace, batch, progress, outcome)
     else:
         batch.cleared, batch.waived = True, False
         allow_edits(workspace, batch, saved.subject.target.after)
         last_words = "The gate is open."
-    shown.append("\n".join([last_words, *problems, *([f"Log: {log}"] if log else [])]))
-    blocked = saved.round.closing and not passed and workspace.settings.mode == "strict"
-    return Step(tuple(shown), None, not saved.round.closing, log, sheet.result, blocked)
+    return _logged(outcome, *shown, last_words=last_words)._replace(
+        is_open=not closing, blocked=outcome.blocked
+    )
 
 
-def drop_round(workspace: Workspace) -> None:
-    """Walking away keeps the misses, and a round that only awaited its scorecard is ended in full."""
+def drop_round(workspace: Workspace) -> Step:
+    """End the round that is under way, if any, as it stands."""
+    gate = gate_of(workspace)
     if not (saved := saved_round(workspace)):
-        return
+        return Step(())
+    if not workspace.repository.resolve(f"{saved.subject.target.after}^{{tree}}"):
+        gate.put("round", None)  # so old that git has collected its code
+        return Step(())
     if Progress(saved.round).is_over:
-        end_round(workspace, saved)
-    else:
-        gate_of(workspace).save(_remember(workspace, saved))
+        return end_round(workspace, saved)
+    outcome, batch = _end(workspace, saved)
+    gate.save(batch)
+    if not outcome:
+        return Step(())
+    return _logged(outcome, last_words="The round was left after a miss, and is logged as it stands.")
 
 
 def allow_edits(workspace: Workspace, batch: Batch, tree: str) -> None:
@@ -75,44 +75,49 @@ def end_batch(workspace: Workspace, batch: Batch) -> str:
     return f"{note}The gate is locked until the next change has had its round."
 
 
-def _close(workspace: Workspace, batch: Batch, sheet: Sheet) -> str:
-    batch.cleared = sheet.result == "pass"
-    batch.flawed |= any(grade.dispute and grade.dispute.outcome == "void" for grade in sheet.grades)
-    return f"{_PASSED if batch.cleared else _NOT_PASSED}\n{end_batch(workspace, batch)}"
-
-
-def _remember(workspace: Workspace, saved: Saved) -> Batch:
-    gate, progress = gate_of(workspace), Progress(saved.round)
-    sheet = progress.sheet(workspace.settings.pass_mark)
-    remember_grades(workspace, sheet.grades, saved.subject.target.after)
+def _end(workspace: Workspace, saved: Saved) -> tuple[Outcome | None, Batch]:
+    gate, round_, progress = gate_of(workspace), saved.round, Progress(saved.round)
+    attempt = attempt_at(workspace, saved)
+    sheet = progress.sheet(attempt.policy.pass_mark)
+    if not round_.closing:  # only a plan in the repository has lines, and only if it was asked about
+        cited = {path for grade in sheet.grades for path in grade.question.paths}
+        is_cited = saved.subject.plan and not cited.isdisjoint(check_of(workspace, saved.subject).whole.paths)
+        attempt.policy = attempt.policy._replace(covers_lines=bool(is_cited))
+    end = attempt.finish if progress.is_over else attempt.abandon
+    if not (outcome := end(round_.route, sheet, _notes(saved, progress, sheet))):
+        remember_grades(workspace, sheet.grades, saved.subject.target.after)
     edited = [path for path in saved.subject.files if not is_test(path)]
     for gap in sheet.gaps:  # its evidence may be a plan or a caller, which no change will touch
         memory.widen_miss(workspace.history, gap.question.concept, edited)
     gate.put("round", None)
     batch = gate.batch()
     batch.flawed |= progress.flawed
-    return batch
+    return outcome, batch
 
 
-def _may_settle(saved: Saved, check: Check, sheet: Sheet) -> bool:
-    """Before the edits, only a plan in the repository has lines, and only if it was asked about."""
-    cited = {path for grade in sheet.grades for path in grade.question.paths}
-    return saved.round.closing or not cited.isdisjoint(check.whole.paths)
+def _close(workspace: Workspace, batch: Batch, progress: Progress, outcome: Outcome) -> str:
+    batch.cleared = outcome.score.result == "pass"
+    batch.flawed |= any(
+        given.grade.void and not progress.grades(given.slot) for given in progress.round.answers
+    )
+    settled = f"Passed, so {_SETTLED}" if batch.cleared else f"Not a pass, but by your settings {_SETTLED}"
+    return f"{settled if outcome.settled else _UNSETTLED}\n{end_batch(workspace, batch)}"
 
 
-def _log(
-    workspace: Workspace, check: Check, saved: Saved, sheet: Sheet
-) -> tuple[str | None, tuple[str, ...]]:
-    round_, progress = saved.round, Progress(saved.round)
+def _logged(outcome: Outcome, *shown: cards.Card, last_words: str) -> Step:
+    lines = [last_words, *(notice.text for notice in outcome.notices), outcome.log and f"Log: {outcome.log}"]
+    return Step((*shown, "\n".join(filter(None, lines))), log=outcome.log, result=outcome.score.result)
+
+
+def _notes(saved: Saved, progress: Progress, sheet: Sheet) -> list[str]:
+    round_, scored = saved.round, {grade.question.identity for grade in sheet.grades}
     receipt = (f"Receipt, {verdict_on(item, progress)}: {item.place} {item.does}" for item in saved.items)
-    scored = {grade.question.identity for grade in sheet.grades}
     unscored = (
         f"Also asked, unscored: {grade.question.prompt} Answer given: {grade.answer} ({grade.label})."
         + (f" Disputed ({grade.dispute.outcome}): {grade.dispute.objection}" if grade.dispute else "")
-        for grade in (attempt.grade for attempt in round_.attempts)
+        for grade in (given.grade for given in round_.answers)
         if grade.question.identity not in scored
     )
-    stage = "closing round" if round_.closing else "round before the edits, cleared"
-    notices = (f"The edit gate's {stage}, at level {round_.level}.", *round_.notices, *unscored, *receipt)
-    log = replace(new_log(workspace, check, round_.id), author=round_.author, answered=round_.route)
-    return file_log(workspace, replace(log, sheet=sheet, brief=round_.brief, notices=notices))
+    stage = "closing round" if round_.closing else "round before the edits"
+    state = ", left unfinished" if not progress.is_over else "" if round_.closing else ", cleared"
+    return [f"The edit gate's {stage}{state}, at level {round_.level}.", *unscored, *receipt]

@@ -4,52 +4,42 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from knowledge_check.check import grading
+from knowledge_check.check.attempt import Attempt
 from knowledge_check.errors import UsageError
 from knowledge_check.gate import cards
+from knowledge_check.gate.attempt import attempt_at, with_lesson
 from knowledge_check.gate.authored import restock_unless_agents
 from knowledge_check.gate.draft import read_draft
 from knowledge_check.gate.ending import end_round
 from knowledge_check.gate.planning import Planner
 from knowledge_check.gate.progress import Progress
-from knowledge_check.gate.round import Answer, Route
+from knowledge_check.gate.round import Route
 from knowledge_check.gate.state import Saved, Step, required_round, save_round
 from knowledge_check.gate.subject import check_of
 from knowledge_check.learner import questions
-from knowledge_check.quiz.answers import is_dont_know, read_choice
-from knowledge_check.quiz.question import LETTERS, Question
 from knowledge_check.quiz.question_format import write_question
-from knowledge_check.quiz.scoring import Grade, grade_alone
-from knowledge_check.text.redaction import redact
 from knowledge_check.workspace import Workspace
 
 
 def answer(workspace: Workspace, number: int, text: str, route: Route) -> Step:
     saved = required_round(workspace)
-    question = _question_due(workspace, saved, number, route)
-    if not text.strip() or (
-        question.type == "choice" and not is_dont_know(text) and read_choice(question, text) is None
-    ):
-        letters = (
-            f"a letter from A to {LETTERS[len(question.options) - 1]}" if question.options else "an answer"
-        )
-        raise UsageError(f'Question {number} takes {letters}, or "idk". It is still open.')
-    grade = grade_alone(question, redact(text))
-    if grading.needs_model(grade):
-        material = check_of(workspace, saved.subject).material
-        grade = grading.grade_answers([question], [text], material, workspace.model, 0).grades[0]
+    attempt = attempt_at(workspace, saved)
+    _refuse_out_of_turn(saved, attempt, number, route)
+    if not text.strip():
+        raise UsageError(f'Question {number} takes an answer, or "idk". It is still open.')
+    (lesson,) = attempt.answer([text])
     with workspace.history.transaction():
         if required_round(workspace) != saved:
             raise UsageError(f"Question {number} has just been answered. Run `knowledge-check gate next`.")
-        saved = with_attempt(workspace, saved, grade, route)
+        saved = with_lesson(saved, lesson, route)
+        said = (cards.lesson_card(lesson), cards.restart(Progress(saved.round)))
         # After a last miss the round waits, so that its key can still be disputed.
-        said = (cards.lesson(grade), cards.restart(Progress(saved.round)))
-        step = save_round(workspace, saved, *said) if grade.is_gap else advance(workspace, saved, *said)
-    return restock_unless_agents(workspace, step)
+        step = (save_round if lesson.grade.is_gap else advance)(workspace, saved, *said)
+    return restock_unless_agents(workspace, step)._replace(taught=(attempt, number))
 
 
 def go_on(workspace: Workspace) -> Step:
-    """Where the round stands; it is ended if nothing is left to ask."""
+    """The round's next step. It is ended if nothing is left to ask."""
     with workspace.history.transaction():
         return advance(workspace, required_round(workspace))
 
@@ -77,34 +67,25 @@ def add_questions(workspace: Workspace, data: object, origin: str) -> Step:
         )
 
 
-def _question_due(workspace: Workspace, saved: Saved, number: int, route: Route) -> Question:
-    progress, attempts = Progress(saved.round), saved.round.attempts
+def _refuse_out_of_turn(saved: Saved, attempt: Attempt, number: int, route: Route) -> None:
+    progress, answers = Progress(saved.round), saved.round.answers
     if saved.round.objection:
         raise UsageError("A dispute has stopped the grading. Settle it with `knowledge-check gate rule`.")
     if not progress.wording or number != progress.number:
         state = "is answered already" if 1 <= number < progress.number else "is not being asked"
         raise UsageError(f"Question {number} {state}. Run `knowledge-check gate next`.")
     question = progress.wording.question
-    if route == "relay" and not workspace.settings.relay:
+    if not attempt.policy.accepts(route):
         raise UsageError(
             "Relayed answers count for nothing here (relay: false). Use the picker or a terminal."
         )
-    if route == "relay" and question.options and any(attempt.route == "picker" for attempt in attempts):
+    if route == "relay" and question.options and any(given.route == "picker" for given in answers):
         raise UsageError(
             "This round takes its answers from the picker. Run `knowledge-check gate next` and ask there."
         )
-    return question
 
 
-def with_attempt(workspace: Workspace, saved: Saved, grade: Grade, route: Route) -> Saved:
-    turn = Progress(saved.round).current
-    assert turn and turn.wording is not None
-    questions.record_asked(workspace.history, [grade.question], workspace.clock())
-    attempts = (*saved.round.attempts, Answer(turn.slot, turn.wording, grade, route))
-    return saved._replace(round=replace(saved.round, attempts=attempts))
-
-
-def advance(workspace: Workspace, saved: Saved, *said: str) -> Step:
+def advance(workspace: Workspace, saved: Saved, *said: cards.Card | str) -> Step:
     if not Progress(saved.round).is_over:
         return save_round(workspace, saved, *said)
     ended = end_round(workspace, saved)

@@ -1,8 +1,7 @@
-"""Where a round stands. It is replayed from the answers, so a corrected grade undoes all that it caused."""
+"""A round's progress. It is replayed from the answers, so a corrected grade undoes all that it caused."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from knowledge_check.gate.round import Answer, Round, Wording
@@ -25,14 +24,14 @@ class Progress:
         self.counted: list[Answer] = []  # not those that only a wrong key brought about
         self.restarted = ""  # "rung" or "round", if the latest answer started one over
         self._queue = [Turn(slot) for slot in range(len(round_.slots))]
-        for attempt in round_.attempts:
-            self._replay(attempt)
+        for given in round_.answers:
+            self._replay(given)
         self.turns = self._with_wordings()
 
     @property
     def number(self) -> int:
         """Of the next question."""
-        return len(self.round.attempts) + 1
+        return len(self.round.answers) + 1
 
     @property
     def current(self) -> Turn | None:
@@ -56,27 +55,27 @@ class Progress:
 
     @property
     def flawed(self) -> bool:
-        return any(attempt.grade.is_gap for attempt in self.counted)
+        return any(given.grade.is_gap for given in self.counted)
 
     @property
     def just_missed(self) -> bool:
         """Whether the latest answer is a miss that has not been disputed."""
-        return any(attempt.grade.is_gap and not attempt.grade.dispute for attempt in self.round.attempts[-1:])
+        return any(given.grade.is_gap and not given.grade.dispute for given in self.round.answers[-1:])
 
     def grades(self, slot: int) -> list[Grade]:
-        return [attempt.grade for attempt in self.counted if attempt.slot == slot]
+        return [given.grade for given in self.counted if given.slot == slot]
 
     def shown(self, number: int) -> Question:
         """An answered question, or else the next one."""
         if number < self.number:
-            return self.round.attempts[number - 1].grade.question
+            return self.round.answers[number - 1].grade.question
         assert self.turns[0].wording is not None
         return self.round.wordings[self.turns[0].wording].question
 
     def original(self, slot: int) -> Question:
         """The question that a re-ask, or a void one's replacement, stands in for."""
-        attempts = (*self.counted, *self.round.attempts)
-        return next(attempt.grade.question for attempt in attempts if attempt.slot == slot)
+        answers = (*self.counted, *self.round.answers)
+        return next(given.grade.question for given in answers if given.slot == slot)
 
     def verdict(self, slot: int) -> Verdict:
         grades = [grade for grade in self.grades(slot) if grade.points is not None]
@@ -89,18 +88,19 @@ class Progress:
         grades: list[Grade] = []
         for slot in range(len(self.round.slots)):
             own = sorted(self.grades(slot), key=lambda grade: not grade.is_gap)[:1]
-            voided = [a.grade for a in self.round.attempts if a.slot == slot and a.grade.void]
-            grades += [*(map(_replaced, voided) if own else voided), *own]
-        return Sheet(tuple(grades), pass_mark)
+            voided = [a.grade for a in self.round.answers if a.slot == slot and a.grade.void]
+            grades += [*(map(Grade.replaced, voided) if own else voided), *own]
+        unanswered = len(self.round.slots) - len({given.slot for given in self.round.answers})
+        return Sheet(tuple(grades), pass_mark, unanswered=unanswered)
 
-    def _replay(self, attempt: Answer) -> None:
+    def _replay(self, given: Answer) -> None:
         self.restarted = ""
-        turn = next((turn for turn in self._queue if turn.slot == attempt.slot), None)
-        if turn is None or attempt.grade.void:
+        turn = next((turn for turn in self._queue if turn.slot == given.slot), None)
+        if turn is None or given.grade.void:
             return
         self._queue.remove(turn)
-        self.counted.append(attempt)
-        if attempt.grade.is_gap:
+        self.counted.append(given)
+        if given.grade.is_gap:
             self._after_miss(turn)
 
     def _after_miss(self, turn: Turn) -> None:
@@ -131,7 +131,7 @@ class Progress:
         self.restarted = what
 
     def _with_wordings(self) -> list[Turn]:
-        used, turns = {attempt.wording for attempt in self.round.attempts}, []
+        used, turns = {given.wording for given in self.round.answers}, []
         for turn in self._queue:
             owners = (turn.slot, None) if turn.kind == "first" else (turn.slot,)
             free = (
@@ -151,8 +151,3 @@ class Progress:
 
 def _taught_again(slot: int) -> list[Turn]:
     return [Turn(slot, "re-ask"), Turn(slot, "follow-up")]
-
-
-def _replaced(void: Grade) -> Grade:
-    assert void.dispute
-    return replace(void, dispute=replace(void.dispute, outcome="replaced"))

@@ -31,8 +31,8 @@ class Item(NamedTuple):
 
 def verdict_on(item: Item, progress: Progress | None) -> Verdict:
     verdicts = {
-        progress.verdict(attempt.slot)
-        for attempt in (progress.counted if progress else ())
-        if progress and item.is_cited_by(attempt.grade.question)
+        progress.verdict(given.slot)
+        for given in (progress.counted if progress else ())
+        if progress and item.is_cited_by(given.grade.question)
     } - {"not quizzed"}
     return "partial" if len(verdicts) > 1 else next(iter(verdicts), "not quizzed")

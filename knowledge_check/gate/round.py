@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from knowledge_check.quiz.question import Excerpt, Question
@@ -10,6 +10,8 @@ from knowledge_check.quiz.question_format import read_question, write_question
 from knowledge_check.quiz.scoring import Dispute, Grade
 
 Route = Literal["terminal", "picker", "relay"]
+
+_ANSWERS = "attempts"  # as stored
 
 
 class Slot(NamedTuple):
@@ -49,7 +51,7 @@ class Round:
     brief: str
     slots: tuple[Slot, ...]
     wordings: tuple[Wording, ...]
-    attempts: tuple[Answer, ...] = ()
+    answers: tuple[Answer, ...] = ()
     objection: Objection | None = None  # nothing is graded until it is ruled on
     notices: tuple[str, ...] = ()
     exhausted: bool = False  # its author has run out of questions, so follow-ups are done without
@@ -57,25 +59,19 @@ class Round:
     @property
     def route(self) -> Route:
         """The least certain way by which any answer came."""
-        routes = {attempt.route for attempt in self.attempts if attempt.grade.answer}
+        routes = {given.route for given in self.answers if given.grade.answer}
         return "relay" if "relay" in routes else "picker" if "picker" in routes else "terminal"
-
-    def regraded(self, number: int, grade: Grade) -> Round:
-        attempts = list(self.attempts)
-        attempts[number - 1] = attempts[number - 1]._replace(grade=grade)
-        return replace(self, attempts=tuple(attempts), objection=None)
 
 
 def dump_round(round_: Round) -> dict[str, Any]:
     """With its keys: for storage only."""
-    return vars(round_) | {
+    fields = {name: value for name, value in vars(round_).items() if name != "answers"}
+    return fields | {
         "wordings": [
             [write_question(question), slot, list(map(vars, previews))]
             for question, slot, previews in round_.wordings
         ],
-        "attempts": [
-            attempt._asdict() | {"grade": _dump_grade(attempt.grade)} for attempt in round_.attempts
-        ],
+        _ANSWERS: [given._asdict() | {"grade": _dump_grade(given.grade)} for given in round_.answers],
     }
 
 
@@ -86,13 +82,11 @@ def load_round(data: dict[str, Any]) -> Round:
             Wording(read_question(question), slot, tuple(Excerpt(**preview) for preview in previews))
             for question, slot, previews in data["wordings"]
         ),
-        "attempts": tuple(
-            Answer(**item | {"grade": _load_grade(*item["grade"])}) for item in data["attempts"]
-        ),
+        "answers": tuple(Answer(**item | {"grade": _load_grade(*item["grade"])}) for item in data[_ANSWERS]),
         "objection": Objection(*data["objection"]) if data["objection"] else None,
         "notices": tuple(data["notices"]),
     }
-    return Round(**data | parts)
+    return Round(**{name: value for name, value in data.items() if name != _ANSWERS} | parts)
 
 
 def _dump_grade(grade: Grade) -> list[Any]:

@@ -25,6 +25,7 @@ from knowledge_check.gate.subject import Subject, check_of, here_and_now
 from knowledge_check.learner import memory, questions
 from knowledge_check.learner.memory import Miss
 from knowledge_check.quiz.giveaways import states_key
+from knowledge_check.quiz.quiz import new_id
 from knowledge_check.quiz.similarity import words
 from knowledge_check.text.escaping import one_line
 from knowledge_check.text.redaction import redact
@@ -50,14 +51,13 @@ def open_gate(workspace: Workspace, draft: Draft | None, plan: Request | None, f
         plan = Request(only="plan")
     subject = subject._replace(plan=plan)
     check = check_of(workspace, subject)
-    authored = None if draft else authored_round(workspace, check, closing=False)
+    authored, notices = (None, ()) if draft else authored_round(workspace, check, closing=False)
     with workspace.history.transaction():
         drop_round(workspace)
         count = LEVELS[workspace.settings.difficulty].questions
         if not (round_ := _drafted(workspace, check, subject, draft, count) if draft else authored):
-            raise UsageError(
-                "No new question could be written about that. Give a question set: --questions FILE."
-            )
+            refusal = "No new question could be written about that. Give a question set: --questions FILE."
+            raise UsageError(" ".join((*notices, refusal)))
         return save_round(
             workspace, Saved(round_, subject), cards.banner(round_, memory.streak(workspace.history))
         )
@@ -76,9 +76,8 @@ def close_gate(workspace: Workspace, draft: Draft | None) -> Step:
     subject, check, items = batch_changes(workspace)
     gate, substantive = gate_of(workspace), [item for item in items if not item.reason]
     waived = gate.batch().waived
-    authored = (
-        authored_round(workspace, check, closing=True) if substantive and not draft and not waived else None
-    )
+    is_wanted = substantive and not draft and not waived
+    authored, notices = authored_round(workspace, check, closing=True) if is_wanted else (None, ())
     with workspace.history.transaction():
         drop_round(workspace)
         round_, batch = authored, gate.batch()
@@ -89,7 +88,7 @@ def close_gate(workspace: Workspace, draft: Draft | None) -> Step:
         if not round_:
             batch.cleared &= not substantive
             due = "Nothing was asked, so these changes still count as unchecked.\n" if substantive else ""
-            return Step((cards.receipt(items, None), due + end_batch(workspace, batch)))
+            return Step((cards.receipt(items, None), *notices, due + end_batch(workspace, batch)))
         batch.lock()
         gate.save(batch)
         banner = cards.banner(round_, memory.streak(workspace.history))
@@ -149,7 +148,7 @@ def _drafted(
         if is_aside and question.concept.casefold() not in misses:
             planner.problems.append(f"{named} must quote a changed line as evidence (see `gate changes`)")
     planner.refuse_faults()
-    identifier, work = f"{workspace.rng.getrandbits(32):08x}", "" if subject.closing else draft.work
+    identifier, work = new_id(workspace.rng), "" if subject.closing else draft.work
     round_ = Round(identifier, subject.closing, level, work, AGENT, redact(draft.brief), slots, wordings)
     return replace(round_, notices=tuple(notices))
 

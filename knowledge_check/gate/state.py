@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from knowledge_check.check.attempt import Attempt
 from knowledge_check.errors import UsageError
+from knowledge_check.gate.cards import Card
 from knowledge_check.gate.progress import Progress
 from knowledge_check.gate.receipt import Item
 from knowledge_check.gate.round import Round, dump_round, load_round
@@ -20,13 +22,14 @@ class Saved(NamedTuple):
 
 
 class Step(NamedTuple):
-    cards: tuple[str, ...]  # for the person
+    cards: tuple[Card | str, ...]  # for the person
     progress: Progress | None = None  # None: no round is under way
     is_open: bool = False
     log: str | None = None
     result: str = ""
     blocked: bool = False
     waived: bool = False  # closing will ask nothing
+    taught: tuple[Attempt, int] | None = None  # the lesson that this step gave, for a discussion
 
 
 def gate_of(workspace: Workspace) -> GateStore:
@@ -46,6 +49,6 @@ def required_round(workspace: Workspace) -> Saved:
     raise UsageError("No round is under way here. `knowledge-check gate status` shows what comes next.")
 
 
-def save_round(workspace: Workspace, saved: Saved, *cards: str) -> Step:
+def save_round(workspace: Workspace, saved: Saved, *cards: Card | str) -> Step:
     gate_of(workspace).put("round", [dump_round(saved.round), saved.subject, saved.items])
     return Step(cards, Progress(saved.round))

@@ -6,12 +6,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from knowledge_check.change.diff import read_entries
-from knowledge_check.change.plans import Document
 from knowledge_check.change.reading import existing_code
 from knowledge_check.change.snapshot import working_tree
 from knowledge_check.check.check import Check, due_check
 from knowledge_check.check.scope import Scope, Target, head_target, read_scope
-from knowledge_check.check.standalone import Request, standalone_check
+from knowledge_check.check.standalone import Request, load_request, standalone_check
 from knowledge_check.quiz.not_quizzed import NotQuizzed
 from knowledge_check.workspace import Workspace
 
@@ -32,9 +31,7 @@ def here_and_now(workspace: Workspace) -> Subject:
 
 def load_subject(stored: list[Any]) -> Subject:
     target, closing, plan, files, baseline, left_out = stored
-    request = Request(*plan) if plan else None
-    if request and request.outside:
-        request = request._replace(outside=Document(*request.outside))
+    request = load_request(plan) if plan else None
     return Subject(Target(*target), closing, request, tuple(files), baseline, tuple(map(tuple, left_out)))
 
 

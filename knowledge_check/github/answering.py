@@ -4,25 +4,18 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from knowledge_check.authors.port import Material
-from knowledge_check.check import grading
+from knowledge_check.check.attempt import GraderDown
 from knowledge_check.github import statuses
 from knowledge_check.github.client import Comment
 from knowledge_check.github.commands import Command, own_words, read_command, unquoted
 from knowledge_check.github.ledger import SealedComment, Verdict
 from knowledge_check.github.notes import Declined
-from knowledge_check.github.posted_quiz import PostedQuiz
 from knowledge_check.github.records import Record
 from knowledge_check.github.replies import read_reply
 from knowledge_check.github.run import Run
-from knowledge_check.github.store import conclude
+from knowledge_check.github.store import attempt_at
 from knowledge_check.github.wording import blocks, bullets, template
 from knowledge_check.quiz.answers import is_dont_know
-from knowledge_check.quiz.scoring import Sheet, grade_alone
-
-
-class GraderDown(Exception):
-    """The reply stays as it is, to be graded by a later run."""
 
 
 def answer(run: Run, comment: Comment, command: Command) -> None:
@@ -37,9 +30,14 @@ def answer(run: Run, comment: Comment, command: Command) -> None:
                 "This cost no attempt. Read the change, then explain what you can:", template(entry.posted)
             )
         )
-    sheet = _graded(run, entry, reply.answers)
-    only = len(sheet.grades) - 1 if entry.posted.sheet else None
-    conclude(run, replace(entry.posted, sheet=sheet, developer=comment.user.login), "graded", comment, only)
+    attempt = attempt_at(run, replace(entry.posted, developer=comment.user.login), "graded", comment)
+    try:
+        attempt.answer(reply.answers)
+    except GraderDown:  # the reply stays as it is, to be graded by a later run
+        record, shown = Record(run.pull.number, entry.posted.quiz.id, "outage"), statuses.GRADER_DOWN
+        run.ledger.record(record, entry.posted, shown.strict_state, shown.text, entry.comment.url)
+        raise
+    attempt.finish("pull-request")
 
 
 def notice_bare_answers(run: Run, comment: Comment) -> None:
@@ -66,10 +64,12 @@ def restore(run: Run, verdict: Verdict) -> bool:
         return False
     if not (answers := read_reply(command.text, entry.posted.asked).answers):
         return False
-    sheet = _sheet(run, entry.posted, answers)
-    if sheet.result == record.result:
-        conclude(run, replace(entry.posted, sheet=sheet, developer=comment.user.login), "restored", comment)
-    return sheet.result == record.result
+    attempt = attempt_at(run, replace(entry.posted, developer=comment.user.login), "restored", comment)
+    attempt.policy = attempt.policy._replace(waits_for_grader=False)
+    attempt.answer(answers)
+    if is_same := attempt.sheet.result == record.result:
+        attempt.finish("pull-request")
+    return is_same
 
 
 def _quiz_meant(run: Run, comment: Comment, command: Command) -> SealedComment:
@@ -97,29 +97,4 @@ def _help(entry: SealedComment, problem: str) -> str:
         f"Post all your answers to [the open quiz]({entry.comment.url}) in this form, "
         "with `?` for any that you do not know:",
         template(entry.posted),
-    )
-
-
-def _graded(run: Run, entry: SealedComment, answers: tuple[str, ...]) -> Sheet:
-    calls = run.ledger.calls
-    sheet = _sheet(run, entry.posted, answers)
-    # The other answers alone must not decide a gate because the grader was away for a minute.
-    if run.is_strict and run.ledger.calls > calls and any(map(grading.needs_model, sheet.grades)):
-        record, shown = Record(run.pull.number, entry.posted.quiz.id, "outage"), statuses.GRADER_DOWN
-        run.ledger.record(record, entry.posted, shown.strict_state, shown.text, entry.comment.url)
-        raise GraderDown(sheet.notices[0].removesuffix(" They are kept in the log."))
-    return sheet
-
-
-def _sheet(run: Run, posted: PostedQuiz, answers: tuple[str, ...]) -> Sheet:
-    questions = list(posted.asked.values())
-    if posted.sheet:
-        return grading.answer_replacement(posted.sheet, posted.replaces, questions[0], answers[0])
-    waits = any(map(grading.needs_model, map(grade_alone, questions, answers)))
-    why_no_model = run.why_no_model if waits else ""
-    model = run.spend_call() if waits else None
-    material = run.material_of(posted) if model else Material(run.whole)
-    sheet = grading.grade_answers(questions, answers, material, model, run.settings.pass_mark)
-    return (
-        replace(sheet, notices=(f"Explanations were not graded. {why_no_model}",)) if why_no_model else sheet
     )

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
-Verb = Literal["answer", "waive", "dispute", "recheck", "unknown"]
+Verb = Literal["answer", "waive", "dispute", "why", "recheck", "unknown"]
+
+LONGEST_REASON = 1_000  # characters
 
 _COMMAND = re.compile(r"(?i)[\s*_`]*/(answers?|knowledge-check)(?![\w/-])[ \t*_`:]*(.*)")
 # Anyone can comment, so no pattern here may take more than linear time.
@@ -52,7 +54,7 @@ def read_command(body: str) -> Command | None:
         return Command("unknown", "")
     if found[1].lower() == "knowledge-check":
         # A command in a block of code, after other words, is someone explaining it.
-        return None if is_fenced and "".join(lines[: start - 1]).strip() else _appeal(text)
+        return None if is_fenced and "".join(lines[: start - 1]).strip() else _verb(text)
     return _answer(text)
 
 
@@ -96,7 +98,7 @@ def _same_command(line: str, first: str) -> bool:
     return line == first or bool(re.match(r"(?i)[\s*_`]*/answers?\b", line))
 
 
-def _appeal(text: str) -> Command:
+def _verb(text: str) -> Command:
     word = re.match(r"(\w*)[ \t*_`:]*", text)
     assert word
     rest = text[word.end() :].strip()
@@ -105,6 +107,8 @@ def _appeal(text: str) -> Command:
             return Command("waive", rest)
         case "dispute":
             return Command("dispute", rest)
+        case "why" | "discuss":
+            return Command("why", rest)
         case "answer":
             return _answer(rest)
         case "" | "retry" | "recheck":

@@ -10,7 +10,7 @@ from knowledge_check.change import carrying
 from knowledge_check.change.change import Change, Marks
 from knowledge_check.change.people import commits
 from knowledge_check.change.work import Work, WorkFinder
-from knowledge_check.check.compose import compose
+from knowledge_check.check.compose import Composer
 from knowledge_check.check.material import gather, plan_paths
 from knowledge_check.github import statuses
 from knowledge_check.github.ledger import SealedComment, Verdict
@@ -23,7 +23,7 @@ from knowledge_check.github.run import Run
 from knowledge_check.github.wording import prose
 from knowledge_check.quiz.evidence import locate
 from knowledge_check.quiz.question import Evidence
-from knowledge_check.quiz.quiz import Quiz
+from knowledge_check.quiz.quiz import Quiz, new_id
 
 MOST_PATHS = 120  # of each list in a sealed round
 MOST_CARRIED = 5  # earlier results whose diffs are read again; each covers those before it
@@ -88,7 +88,6 @@ def _is_still_there(run: Run, item: Evidence) -> bool:
 
 def new_quiz(run: Run, unsettled: Change) -> PostedQuiz | None:
     """None if the model is away, and the built-in author has nothing that a gate could rest on."""
-    calls = run.ledger.calls
     run.clone.fetch_files(run.pull.head)
     work = _work(run, unsettled)
     material = gather(unsettled, work, run.settings)
@@ -105,7 +104,7 @@ def new_quiz(run: Run, unsettled: Change) -> PostedQuiz | None:
         lenient=not run.is_strict and unsettled.marks != run.due.marks,
         impasse=impasse,
     )
-    fell_back = run.ledger.calls > calls and posted.is_self_check
+    fell_back = quiz.model_failure and posted.is_self_check
     return None if run.is_strict and fell_back and not posted.is_gradable and _wait(run, posted) else posted
 
 
@@ -116,7 +115,7 @@ def _wait(run: Run, posted: PostedQuiz) -> bool:
         return False
     ledger.record(Record(run.pull.number, _UNWRITTEN, "outage"), posted, "error", shown.text, run.pull.url)
     notes = Notes(ledger)
-    cause = prose(posted.quiz.notices[-1].removesuffix(" The built-in author is used instead."))
+    cause = prose(f"Could not use {run.model and run.model.name}: {posted.quiz.model_failure}.")
     notes.add(f"unwritten.{outages}", f"{cause} Comment `/knowledge-check` to try again.")
     notes.post()
     return True
@@ -164,12 +163,11 @@ def _write(run: Run, material: Material) -> tuple[Quiz, Impasse]:
     ledger = run.ledger
     failures = ledger.failures() if run.is_strict else 0
     if failures >= MOST_FAILURES:
-        quiz_id = f"{run.rng.getrandbits(32):08x}"
-        return Quiz(quiz_id, "", "", (), not_quizzed=material.change.not_quizzed), "failures"
+        return Quiz(new_id(run.rng), "", "", (), not_quizzed=material.change.not_quizzed), "failures"
     answered = [verdict.entry.posted for verdict in ledger.verdicts() if verdict.entry]
     asked = tuple(question.prompt for posted in answered for question in posted.quiz.questions)
     why_no_model = run.why_no_model
-    quiz = compose(replace(material, asked=asked), run.spend_call(), run.rng, ledger.shown())
+    quiz = Composer(replace(material, asked=asked), run.rng, ledger.shown()).quiz(run.spend_call())
     quiz = replace(quiz, notices=(*filter(None, [why_no_model]), *quiz.notices))
     if any(question.gradable for question in quiz.questions):
         return quiz, ""

@@ -12,6 +12,7 @@ from knowledge_check.github.posted_quiz import PostedQuiz, load_posted
 from knowledge_check.github.records import Record, Shown, read_record
 from knowledge_check.github.sealing import Seal
 
+DISCUSSED = "discussed."  # starts a key in the note of each model call that a `why` made
 _VERDICTS = ("graded", "disputed", "waived", "unasked", "restored")
 
 
@@ -49,6 +50,8 @@ class Ledger:
         self._entries: dict[str, SealedComment] = {}
         for comment, marker in self.own():
             self._unseal(comment, marker)
+        # Counted apart, as a discussion sets no status.
+        self.discussions = sum(key.startswith(DISCUSSED) for key in self.responded_to())
 
     def own(self) -> Iterator[tuple[Comment, Marker]]:
         for comment in self.comments:

@@ -1,4 +1,4 @@
-"""Short responses to comments that could not be acted on. One run posts at most one."""
+"""Short responses to comments. Those that could not be acted on share one note."""
 
 from __future__ import annotations
 
@@ -35,9 +35,10 @@ class Notes:
         if not self.has_said(key := key or key_of(comment)):
             self._texts[key] = f"**Knowledge check, on [this comment]({comment.url}):** {text}"
 
-    def post(self) -> None:
+    def post(self, *more_keys: str) -> None:
         if self._texts:
-            marker = Marker("note", self._ledger.head, about=",".join(list(self._texts)[-MOST_KEYS:]))
+            keys = [*self._texts, *more_keys][-MOST_KEYS:]
+            marker = Marker("note", self._ledger.head, about=",".join(keys))
             self._ledger.post(marker, blocks(*list(self._texts.values())[-MOST_SAID:]))
             self._said.update(self._texts)
             self._texts = {}

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from knowledge_check.authors.builtin.author import BuiltinAuthor
 from knowledge_check.change.work import Work
 from knowledge_check.logbook.log import Checkpoint
-from knowledge_check.quiz.question import Question, Tokens
-from knowledge_check.quiz.quiz import Quiz, dump_quiz, load_quiz
-from knowledge_check.quiz.scoring import Dispute, Grade, Result, Sheet
+from knowledge_check.quiz.question import Question
+from knowledge_check.quiz.quiz import Quiz, dump_quiz, dump_sheet, load_quiz, load_sheet
+from knowledge_check.quiz.scoring import Result, Sheet
 
 MOST_FAILURES = 3
 
@@ -38,8 +38,7 @@ class PostedQuiz:
     @property
     def asked(self) -> dict[int, Question]:
         """The questions that await an answer, by number."""
-        answered = len(self.sheet.grades) if self.sheet else 0
-        return dict(list(enumerate(self.quiz.questions, 1))[answered:])
+        return self.quiz.unanswered(self.sheet)
 
     @property
     def is_gradable(self) -> bool:
@@ -56,22 +55,14 @@ class PostedQuiz:
 
 
 def dump_posted(posted: PostedQuiz) -> dict[str, Any]:
-    sheet = posted.sheet and {
-        "grades": [
-            [grade.answer, grade.points, grade.covered, grade.dispute and astuple(grade.dispute)]
-            for grade in posted.sheet.grades
-        ],
-        "pass_mark": posted.sheet.pass_mark,
-        "notices": posted.sheet.notices,
-        "tokens": astuple(posted.sheet.tokens),
-    }
+    sheet = posted.sheet and dump_sheet(posted.sheet)
     return vars(posted) | {"quiz": dump_quiz(posted.quiz), "work": asdict(posted.work), "sheet": sheet}
 
 
 def load_posted(data: Any) -> PostedQuiz | None:
     try:
         quiz = load_quiz(data["quiz"])
-        sheet = data["sheet"] and _load_sheet(data["sheet"], quiz)
+        sheet = data["sheet"] and load_sheet(data["sheet"], quiz)
         parts = {
             "quiz": quiz,
             "work": Work(**data["work"]),
@@ -81,11 +72,3 @@ def load_posted(data: Any) -> PostedQuiz | None:
         return PostedQuiz(**data | parts)
     except (KeyError, TypeError, ValueError):
         return None
-
-
-def _load_sheet(data: Any, quiz: Quiz) -> Sheet:
-    grades = tuple(
-        Grade(question, answer, points, tuple(covered), dispute and Dispute(*dispute))
-        for question, (answer, points, covered, dispute) in zip(quiz.questions, data["grades"], strict=False)
-    )
-    return Sheet(grades, data["pass_mark"], tuple(data["notices"]), Tokens(*data["tokens"]))

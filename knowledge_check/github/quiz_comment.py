@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from knowledge_check.check.views import QuestionView
 from knowledge_check.github.posted_quiz import MOST_FAILURES, PostedQuiz
 from knowledge_check.github.run import Run
 from knowledge_check.github.wording import (
@@ -19,7 +20,7 @@ from knowledge_check.github.wording import (
     template,
 )
 from knowledge_check.logbook.rendering import render_not_quizzed
-from knowledge_check.quiz.question import LETTERS, Question
+from knowledge_check.quiz.question import Question
 from knowledge_check.text.escaping import code_span, fenced, plural
 
 _IMPASSES = {
@@ -96,9 +97,7 @@ def _question(number: int, question: Question, posted: PostedQuiz, run: Run) -> 
         small(hint[question.type].capitalize(), *links),
         fenced(excerpt.text, language[1] if language else "") if excerpt else "",
         prose(question.prompt),
-        bullets(
-            f"**{letter}.** {prose(text)}" for letter, text in zip(LETTERS, question.options, strict=False)
-        ),
+        bullets(f"**{letter}.** {prose(text)}" for letter, text in QuestionView.of(question).options.items()),
     )
 
 

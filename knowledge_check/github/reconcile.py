@@ -14,8 +14,7 @@ from knowledge_check.github.quiz_comment import render_answered, render_supersed
 from knowledge_check.github.responding import respond_to_comments
 from knowledge_check.github.run import Run
 from knowledge_check.github.statuses import StatusLine
-from knowledge_check.github.store import conclude
-from knowledge_check.quiz.scoring import settles
+from knowledge_check.github.store import attempt_at
 from knowledge_check.text.front_matter import split_front_matter
 
 
@@ -50,14 +49,14 @@ def _check(run: Run) -> tuple[StatusLine, SealedComment | None]:
     entry = ledger.current()
     if entry and grader_down:
         return statuses.GRADER_DOWN._replace(url=entry.comment.url), entry
-    needs_no_waiver = settles("ungraded", run.settings, failed_before=bool(ledger.failures()))
+    needs_no_waiver = not run.policy().obstacle("ungraded", has_failed=bool(ledger.failures()))
     if entry and entry.posted.impasse and needs_no_waiver:  # the settings have changed since
         entry = None
     if not entry or not still_applies(run, entry.posted, unsettled):
         if not (posted := new_quiz(run, unsettled)):
             return statuses.AUTHOR_DOWN, None
         if posted.impasse and needs_no_waiver:
-            conclude(run, abridged(posted), "unasked", None)
+            attempt_at(run, abridged(posted), "unasked").finish("none")
             return _settled(run, ledger.verdicts()[::-1]), None
         entry = issue(run, posted, is_follow_up=unsettled.marks != run.due.marks)
     failures = ledger.failures()

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from knowledge_check.github import answering, appeals
+from knowledge_check.check.attempt import GraderDown
+from knowledge_check.github import answering, follow_ups, waiving
 from knowledge_check.github.client import Comment
 from knowledge_check.github.commands import Command, read_command
 from knowledge_check.github.markers import digest, key_of, read_marker
@@ -14,8 +15,9 @@ from knowledge_check.text.escaping import code_span
 MOST_OUTSIDERS = 3  # who are told why their comment does not count; anyone at all can comment
 
 _USAGE = (
-    "The commands are `/answer ID`, `/knowledge-check dispute N WHY`, `/knowledge-check waive REASON`, "
-    "and `/knowledge-check` alone to check again. Start a line with one, without backticks."
+    "The commands are `/answer ID`, `/knowledge-check why N REMARK`, `/knowledge-check dispute N WHY`, "
+    "`/knowledge-check waive REASON`, and `/knowledge-check` alone to check again. "
+    "Start a line with one, without backticks."
 )
 _RETRY = (
     "No attempt was used. Comment `/knowledge-check` to have the same reply graded; if the model stays away, "
@@ -40,24 +42,26 @@ def respond_to_comments(run: Run) -> bool:
             elif command.verb != "recheck" and not _is_entitled(run, comment, command):
                 _turn_away(run, notes, comment, command)
             elif command.verb != "answer" or not grader_down:
-                _obey(run, comment, command)
+                _obey(run, notes, comment, command)
         except Declined as reason:
             notes.respond(comment, str(reason))
-        except answering.GraderDown as cause:
+        except GraderDown as cause:
             grader_down = True
             notes.respond(comment, f"{prose(str(cause))} {_RETRY}", f"outage.{comment.id}")
     notes.post()
     return grader_down
 
 
-def _obey(run: Run, comment: Comment, command: Command) -> None:
+def _obey(run: Run, notes: Notes, comment: Comment, command: Command) -> None:
     match command.verb:
         case "answer":
             answering.answer(run, comment, command)
         case "dispute":
-            appeals.dispute(run, comment, command.text)
+            follow_ups.dispute(run, comment, command.text)
+        case "why":
+            follow_ups.discuss(run, notes, comment, command.text)
         case "waive":
-            appeals.waive(run, comment, command.text)
+            waiving.waive(run, comment, command.text)
         case "unknown":
             raise Declined(_USAGE)
 
@@ -65,14 +69,13 @@ def _obey(run: Run, comment: Comment, command: Command) -> None:
 def _is_entitled(run: Run, comment: Comment, command: Command) -> bool:
     if run.roles.may_answer(comment.user):
         return True
-    return command.verb in ("waive", "unknown") and run.roles.may_write(comment.user)
+    return command.verb in ("waive", "why", "unknown") and run.roles.may_write(comment.user)
 
 
 def _turn_away(run: Run, notes: Notes, comment: Comment, command: Command) -> None:
     who = "an assignee or a writer" if run.roles.by_agent else code_span(run.pull.author.login)
-    text = (
-        "Only a writer can waive." if command.verb == "waive" else f"Only {who} can answer or dispute here."
-    )
+    texts = {"waive": "Only a writer can waive.", "why": "Only the author or a writer can ask the model."}
+    text = texts.get(command.verb, f"Only {who} can answer or dispute here.")
     if notes.count("outsider.") < MOST_OUTSIDERS:
         notes.respond(comment, f"{text} Nothing has changed.", f"outsider.{digest(comment.user.login)[:8]}")
 

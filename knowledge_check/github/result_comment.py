@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from knowledge_check.check.views import Lesson, Score
 from knowledge_check.github.client import Pull
 from knowledge_check.github.posted_quiz import PostedQuiz
 from knowledge_check.github.wording import (
@@ -15,7 +18,6 @@ from knowledge_check.github.wording import (
     prose,
     small,
 )
-from knowledge_check.quiz.scoring import Grade, Sheet
 from knowledge_check.text.escaping import code_span, fenced
 
 _MARKS = {"right": "✅", "partly right": "🟡", "missed": "❌", "ungraded": "📝", "void": "➖"}
@@ -28,8 +30,8 @@ _RULINGS = {
 }
 
 
-def result_sections(posted: PostedQuiz, pull: Pull, outlook: str, only: int | None = None) -> list[str]:
-    """Most needed first. `only` is the index of the one grade that is news."""
+def result_sections(posted: PostedQuiz, pull: Pull, outlook: str, lessons: Sequence[Lesson]) -> list[str]:
+    """Most needed first."""
     sheet = posted.sheet
     if posted.waiver:
         who = f"{code_span(posted.developer)} waived the check on commit {posted.head[:7]}, without a pass:"
@@ -37,12 +39,8 @@ def result_sections(posted: PostedQuiz, pull: Pull, outlook: str, only: int | No
     if not sheet:
         why = "No question could be written about these lines, so this is not a pass."
         return [blocks("## Knowledge check: nothing to ask", why, outlook, notices(posted.quiz.notices))]
-    lessons = [
-        _lesson(index + 1, grade, posted, pull)
-        for index, grade in enumerate(sheet.grades)
-        if only in (None, index)
-    ]
-    return [blocks(_heading(sheet), outlook, notices(sheet.notices)), *lessons]
+    heading = blocks(_heading(Score.of(sheet)), outlook, notices(sheet.notices))
+    return [heading, *(_lesson(lesson, posted, pull) for lesson in lessons)]
 
 
 def render_log_section(log: str) -> str:
@@ -50,13 +48,15 @@ def render_log_section(log: str) -> str:
     return folded("The log", blocks(how, fenced(log, "markdown")))
 
 
-def render_footer(posted: PostedQuiz) -> str:
+def render_footer(posted: PostedQuiz, *, has_model: bool) -> str:
     sheet, quiz = posted.sheet, posted.quiz
     if posted.waiver or not sheet:
         return ""
-    open_to_dispute = (n for n, grade in enumerate(sheet.grades, 1) if grade.is_gap and not grade.dispute)
-    number, tokens = next(open_to_dispute, 0), quiz.tokens + sheet.tokens
+    lessons = (Lesson(*numbered) for numbered in enumerate(sheet.grades, 1))
+    number = next((lesson.number for lesson in lessons if not lesson.why_not_disputable), 0)
+    tokens = quiz.tokens + sheet.tokens
     return blocks(
+        f"To ask the model about an answer, comment `/knowledge-check why {number or 1} REMARK`." * has_model,
         f"Is a grade wrong? Comment `/knowledge-check dispute {number} WHY`." if number else "",
         small(
             f"Quiz {quiz.id}, answered by {code_span(posted.developer)}",
@@ -66,25 +66,20 @@ def render_footer(posted: PostedQuiz) -> str:
     )
 
 
-def _heading(sheet: Sheet) -> str:
-    marks = " ".join(_MARKS[grade.label] for grade in sheet.grades)
-    score = "" if sheet.score is None else f"{DOT}**{sheet.score}%** (pass mark {sheet.pass_mark}%)"
-    return blocks(f"## Knowledge check: {_TITLES[sheet.result]}", f"{marks}{score}")
+def _heading(score: Score) -> str:
+    marks = " ".join(_MARKS[label] for label in score.labels)
+    percent = "" if score.percent is None else f"{DOT}**{score.percent}%** (pass mark {score.pass_mark}%)"
+    return blocks(f"## Knowledge check: {_TITLES[score.result]}", f"{marks}{percent}")
 
 
-def _lesson(number: int, grade: Grade, posted: PostedQuiz, pull: Pull) -> str:
-    question, facts = grade.question, []
+def _lesson(lesson: Lesson, posted: PostedQuiz, pull: Pull) -> str:
+    number, grade, question, facts = lesson.number, lesson.grade, lesson.grade.question, []
     is_long = question.type == "open" and ("\n" in grade.answer or len(grade.answer) > 400)
     if not is_long:
         facts.append(f"**You:** {prose(grade.answer)}")
-    if question.type != "open" and grade.points != 1:
-        facts.append(f"**Answer:** {prose(question.key)}")
-    ungraded = question.concepts if grade.points is None else ()
-    for title, concepts in (("Covered", grade.covered), ("Missed", grade.missed), ("Key concepts", ungraded)):
-        if concepts:
-            facts.append(f"**{title}:** {'; '.join(map(prose, concepts))}")
+    facts += [f"**{title}:** {prose(text)}" for title, text in lesson.facts.items()]
     links = dict.fromkeys(link_to(item, posted, pull) for item in question.evidence)
-    facts += [f"**Why:** {prose(question.explanation)}", f"**Where:** {', '.join(links)}"]
+    facts.append(f"**Where:** {', '.join(links)}")
     if dispute := grade.dispute:
         facts.append(f"**Disputed:** {prose(dispute.objection)}")
         facts.append(f"**Ruling:** {_RULINGS[dispute.outcome]}. {prose(dispute.reason)}".strip())

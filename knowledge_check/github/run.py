@@ -6,12 +6,12 @@ import datetime
 import random
 from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
 
 from knowledge_check.authors.port import Material, Model
 from knowledge_check.change import incoming
 from knowledge_check.change.change import Change
 from knowledge_check.check.material import gather
+from knowledge_check.check.policy import Policy
 from knowledge_check.github.client import Pull
 from knowledge_check.github.clone import Clone
 from knowledge_check.github.ledger import Ledger, Verdict
@@ -19,7 +19,6 @@ from knowledge_check.github.options import Options
 from knowledge_check.github.posted_quiz import PostedQuiz
 from knowledge_check.github.roles import Roles
 from knowledge_check.github.sealing import Seal
-from knowledge_check.quiz.scoring import Result, settles
 from knowledge_check.settings.schema import Settings
 
 
@@ -46,7 +45,7 @@ class Run:
         """Where one is set up and may not be used."""
         if self.model and not self.seal.is_secret:
             return f"{self.model.name} was not used: sealing its answers needs the Action's `secret` input."
-        if self.model and self.ledger.calls >= self.options.max_model_calls:
+        if self.model and self.ledger.calls + self.ledger.discussions >= self.options.max_model_calls:
             cap = f"its cap of {self.options.max_model_calls} on model calls (`max-model-calls`)"
             return f"{self.model.name} was not used: this pull request has reached {cap}."
         return ""
@@ -57,6 +56,13 @@ class Run:
             return None
         self.ledger.calls += 1
         return self.model
+
+    def policy(self, posted: PostedQuiz | None = None) -> Policy:
+        return Policy.of(self.settings)._replace(
+            covers_lines=not (self.is_strict and posted and posted.lenient),
+            waits_for_grader=self.is_strict,
+            replaces_void="to pass" if self.is_strict else "never",  # each costs a round of comments
+        )
 
     @cached_property
     def due(self) -> Change:
@@ -84,6 +90,8 @@ class Run:
         return gather(self.change_of(posted) or self.whole, posted.work, self.settings)
 
     def settles(self, verdict: Verdict) -> bool:
-        if not verdict.entry or (self.is_strict and verdict.entry.posted.lenient):
+        if not verdict.entry:
             return False
-        return settles(cast(Result, verdict.record.result), self.settings, failed_before=verdict.failures > 0)
+        return not self.policy(verdict.entry.posted).obstacle(
+            verdict.record.result, has_failed=verdict.failures > 0
+        )

@@ -56,6 +56,7 @@ class LogSummary(NamedTuple):
     gap_topics: tuple[str, ...] = ()
     gap_files: tuple[str, ...] = ()
     in_scope: tuple[str, ...] = ()
+    revision: int = 0
 
     @property
     def graded(self) -> bool:
@@ -69,7 +70,7 @@ class LogSummary(NamedTuple):
 def read_log(content: bytes | str, name: str = "") -> LogSummary:
     """Raises UnreadableLog. The file's `name` supplies a date that is missing or ambiguous."""
     fields = _fields(decode(content if isinstance(content, bytes) else content.encode(errors="replace")))
-    version = _text(fields, "version")
+    version, revision = _text(fields, "version"), _text(fields, "revision")
     if re.fullmatch(r"\d{1,9}", version) and int(version) > FORMAT_VERSION:
         raise UnreadableLog(f"it has format version {version}; upgrade knowledge-check to read it")
     try:
@@ -94,6 +95,7 @@ def read_log(content: bytes | str, name: str = "") -> LogSummary:
         gap_topics=_list(fields, "gap_topics"),
         gap_files=_list(fields, "gap_files"),
         in_scope=_list(fields, "in_scope"),
+        revision=int(revision) if re.fullmatch(r"\d{1,9}", revision) else 0,
     )
 
 

@@ -45,10 +45,7 @@ def render_grade(number: int, grade: Grade, author: str = "") -> str:
         blocks += ["**Answer given:**", fenced(redact(grade.answer), "text")]
     else:
         blocks += [f"**Answer given:** {_prose(grade.answer)}", f"**Right answer:** {_prose(question.key)}"]
-    ungraded = question.concepts if grade.points is None else ()
-    for title, concepts in (("Covered", grade.covered), ("Missed", grade.missed), ("Key concepts", ungraded)):
-        if concepts:
-            blocks.append(f"**{title}:** {'; '.join(map(_prose, concepts))}")
+    blocks += [f"**{title}:** {_prose(concepts)}" for title, concepts in grade.concept_lists.items()]
     places = ", ".join(map(code_span, question.locations))
     blocks.append(f"**Why:** {_prose(question.explanation)} ({places})")
     if author and question.author not in ("", author):
@@ -78,6 +75,7 @@ def _front_matter(log: Log) -> dict[str, Any]:
         "feature": one_line(log.work.feature) or None,
         "plan": one_line(log.work.plan) or None,
         "quiz": log.quiz_id,
+        **({"revision": log.sheet.revision} if log.sheet and log.sheet.revision else {}),
         "author": one_line(log.author) or None,
         "answered": log.answered,
         "fingerprint": log.fingerprint or None,
@@ -106,6 +104,7 @@ def _summary(log: Log) -> str:
             f"**Score:** {'none' if log.score is None else f'{log.score}%'}",
             f"**Result:** {log.result}",
             *([] if sheet else [f"**Reason:** {_prose(log.reason) or 'none given'}"]),
+            *([f"**Left unanswered:** {sheet.unanswered}"] if sheet and sheet.unanswered else []),
             f"**Gaps:** {'; '.join(gaps) or 'none'}",
             "**Not quizzed:**" + ("".join(f"\n  - {line}" for line in skipped) or " nothing"),
             *(f"**Note:** {_prose(notice)}" for notice in log.notices),

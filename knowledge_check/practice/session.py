@@ -1,19 +1,21 @@
-"""One session's answers. Each is graded and saved, in one transaction, before its result is shown."""
+"""One session's answers. Each is an attempt of its own, and is saved before its result is shown."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from knowledge_check.check import grading
-from knowledge_check.check.remember import remember_concept, result_of
-from knowledge_check.errors import Failure
-from knowledge_check.learner import answers, badges, memory, postponed, progress, questions
+from knowledge_check.check.attempt import Attempt
+from knowledge_check.check.history_store import HistoryStore
+from knowledge_check.check.policy import Policy
+from knowledge_check.check.remember import remember_concept, remember_revised, result_of
+from knowledge_check.check.views import Lesson
+from knowledge_check.learner import answers, badges, postponed, progress
 from knowledge_check.learner.answers import Answer, Receipt, Result, Source
 from knowledge_check.practice.boss import BONUS_XP, Fight
 from knowledge_check.practice.writing import Card
 from knowledge_check.quiz.question import Tokens
-from knowledge_check.quiz.scoring import Grade, Sheet
-from knowledge_check.text.redaction import redact
+from knowledge_check.quiz.quiz import Quiz
+from knowledge_check.quiz.scoring import Grade
 from knowledge_check.workspace import Workspace
 
 SPOT_CHECK_CHANCE = 0.25
@@ -23,7 +25,8 @@ SPOT_CHECK_CHANCE = 0.25
 class Turn:
     card: Card
     source: Source
-    sheet: Sheet  # of this one question
+    attempt: Attempt  # at this one question
+    lesson: Lesson
     looked: bool = False  # at the code, where it was to be recalled
     receipt: Receipt | None = None  # None if it was ungraded or void
     badges: tuple[str, ...] = ()
@@ -31,7 +34,7 @@ class Turn:
     @property
     def grade(self) -> Grade:
         """What had to be looked up was at best half remembered."""
-        grade = self.sheet.grades[0]
+        grade = self.lesson.grade
         return replace(grade, points=0.5) if self.looked and grade.points == 1 else grade
 
     @property
@@ -51,7 +54,6 @@ class Session:
         self.skipped = 0
         self.bonus = 0
         self.badges: list[str] = []
-        self._talk = Tokens()
 
     @property
     def xp(self) -> int:
@@ -59,16 +61,15 @@ class Session:
 
     @property
     def tokens(self) -> Tokens:
-        return sum((turn.sheet.tokens for turn in self.turns), self._talk)
+        return sum((turn.attempt.sheet.tokens for turn in self.turns), Tokens())
 
     def answer(self, card: Card, typed: str, source: Source, *, looked: bool = False) -> Turn:
         workspace, history, question = self._workspace, self._workspace.history, card.question
-        mark = workspace.settings.pass_mark
-        sheet = grading.grade_answers([question], [typed], card.material, workspace.model, mark)
-        turn = Turn(card, source, sheet, looked)
+        store = HistoryStore(workspace, lambda: card.material)
+        attempt = Attempt(store, Policy.of(workspace.settings), Quiz("", question.author, "", (question,)))
+        turn = Turn(card, source, attempt, attempt.answer([typed])[0], looked)
         with history.transaction():
             progress.add(history, sessions=not self.turns)
-            questions.record_asked(history, [question], workspace.clock())
             postponed.forget(history, question.identity)
             if turn.result:
                 remember_concept(workspace, turn.grade)
@@ -81,10 +82,10 @@ class Session:
 
     def dispute(self, objection: str) -> Turn:
         """Of the last turn. A better grade replaces the first, so it pays the difference."""
-        workspace, history, old = self._workspace, self._workspace.history, self.turns.pop()
+        workspace, history, old = self._workspace, self._workspace.history, self.turns[-1]
         assert old.receipt
-        sheet = grading.dispute(old.sheet, 0, objection, old.card.material, workspace.model)
-        turn, concept = replace(old, sheet=sheet, badges=()), old.card.question.concept
+        turn = replace(old, lesson=old.attempt.dispute(1, objection), badges=())
+        self.turns.pop()
         if turn.result == old.result:
             self.turns.append(turn)
             return turn
@@ -92,22 +93,8 @@ class Session:
             answers.withdraw(history, old.receipt)
             if not turn.grade.is_gap:
                 postponed.forget(history, turn.card.question.identity)
-            if turn.result == "correct":
-                memory.resolve_miss(history, concept, workspace.clock())
-            elif not turn.result:
-                memory.withdraw_miss(history, concept)
+            remember_revised(workspace, [old.grade], [turn.grade])
             return self._save(replace(turn, receipt=None))
-
-    def discuss(self, remark: str) -> str:
-        """About the last turn. Raises Failure."""
-        model, turn = self._workspace.model, self.turns[-1]
-        if model is None:
-            raise Failure("no model is set up")
-        reply, tokens = model.discuss(
-            turn.card.material, turn.card.question, turn.grade.answer, redact(remark)
-        )
-        self._talk += tokens
-        return redact(reply)
 
     def end_fight(self, fight: Fight) -> list[str] | None:
         """The badges won, or None unless every question was answered correctly."""

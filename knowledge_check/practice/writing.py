@@ -73,7 +73,7 @@ class Writer:
         if model := self.model:
             material = self._for_model(order)
             composer = Composer(material, self._workspace.rng)
-            quiz = composer.by_model(model.name, self._reply(model, order, material))
+            quiz = composer.quiz(model, write=self._reply(model, order, material))
             self.tokens += quiz.tokens
             self.notices += quiz.notices
             self._duds = 0 if quiz.author == model.name else self._duds + 1

@@ -25,6 +25,13 @@ def is_dont_know(answer: str) -> bool:
     return " ".join(answer.replace("’", "'").casefold().split()).rstrip(".!") in _DONT_KNOW
 
 
+def is_answer(question: Question, text: str) -> bool:
+    """Right or wrong. Anything else is asked for again, at no cost."""
+    if question.type != "choice":
+        return bool(text.strip())
+    return is_dont_know(text) or read_choice(question, text) is not None
+
+
 def read_choice(question: Question, answer: str) -> int | None:
     """The option meant by `b`, `(B)`, `**B.**`, `B) its text` or its text alone."""
     options = [_plain(option) for option in question.options]

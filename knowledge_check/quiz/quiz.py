@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple
 
 from knowledge_check.quiz.not_quizzed import NotQuizzed
 from knowledge_check.quiz.question import Question, Tokens
 from knowledge_check.quiz.question_format import read_question, write_question
+from knowledge_check.quiz.scoring import Dispute, Grade, Sheet
 from knowledge_check.quiz.vetting import overlap
 
 MOST_SPARES = 6
@@ -36,14 +38,15 @@ class Quiz:
     not_quizzed: tuple[NotQuizzed, ...] = ()
     notices: tuple[str, ...] = ()  # fallbacks and rejections, to be said aloud
     tokens: Tokens = Tokens()  # noqa: RUF009 (frozen)
+    model_failure: str = ""  # the cause, if the built-in author had to step in; not stored
 
-    def with_replacement(self) -> tuple[Quiz, Question | None]:
-        """Add a spare whose answer the questions already taught have not given away."""
-        for spare in self.spares:
-            if spare.type != "open" and not any(overlap(spare, asked) for asked in self.questions):
-                spares = tuple(other for other in self.spares if other is not spare)
-                return replace(self, questions=(*self.questions, spare), spares=spares), spare
-        return self, None
+    def unanswered(self, sheet: Sheet | None) -> dict[int, Question]:
+        """By number."""
+        return dict(list(enumerate(self.questions, 1))[len(sheet.grades) if sheet else 0 :])
+
+
+def new_id(rng: random.Random) -> str:
+    return f"{rng.getrandbits(32):08x}"
 
 
 def choose(
@@ -108,3 +111,24 @@ def load_quiz(data: dict[str, Any]) -> Quiz:
         tuple(data["notices"]),
         Tokens(*data["tokens"]),
     )
+
+
+def dump_sheet(sheet: Sheet) -> dict[str, Any]:
+    """Without the questions, which its quiz has."""
+    return {
+        "grades": [
+            [grade.answer, grade.points, grade.covered, grade.dispute and astuple(grade.dispute)]
+            for grade in sheet.grades
+        ],
+        "pass_mark": sheet.pass_mark,
+        "notices": sheet.notices,
+        "tokens": astuple(sheet.tokens),
+    }
+
+
+def load_sheet(data: dict[str, Any], quiz: Quiz) -> Sheet:
+    grades = tuple(
+        Grade(question, answer, points, tuple(covered), dispute and Dispute(*dispute))
+        for question, (answer, points, covered, dispute) in zip(quiz.questions, data["grades"], strict=False)
+    )
+    return Sheet(grades, data["pass_mark"], tuple(data["notices"]), Tokens(*data["tokens"]))

@@ -1,15 +1,14 @@
-"""Points, the result, and what a result settles."""
+"""Points, and the result."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from knowledge_check.quiz.answers import DONT_KNOW, is_accepted, is_dont_know, read_choice
 from knowledge_check.quiz.question import LETTERS, Question, Tokens
-from knowledge_check.settings.schema import Settings
 
 Result = Literal["pass", "gaps-detected", "ungraded", "override"]
 
@@ -39,6 +38,17 @@ class Grade:
         return tuple(concept for concept in self.question.concepts if graded and concept not in self.covered)
 
     @property
+    def concept_lists(self) -> dict[str, str]:
+        """An open question's key concepts, under the titles that apply."""
+        ungraded = self.question.concepts if self.points is None else ()
+        lists = {"Covered": self.covered, "Missed": self.missed, "Key concepts": ungraded}
+        return {title: "; ".join(concepts) for title, concepts in lists.items() if concepts}
+
+    @property
+    def needs_model(self) -> bool:
+        return self.points is None and self.question.gradable
+
+    @property
     def is_gap(self) -> bool:
         return not self.void and self.points is not None and self.points < 1
 
@@ -50,6 +60,10 @@ class Grade:
             "ungraded" if self.points is None else {1: "right", 0.5: "partly right", 0: "missed"}[self.points]
         )
 
+    def replaced(self) -> Grade:
+        assert self.dispute
+        return replace(self, dispute=replace(self.dispute, outcome="replaced"))
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -59,6 +73,7 @@ class Sheet:
     pass_mark: int = 60
     notices: tuple[str, ...] = ()
     tokens: Tokens = Tokens()  # noqa: RUF009 (frozen)
+    unanswered: int = 0  # questions that were walked away from, and earn nothing
 
     @property
     def score(self) -> int | None:
@@ -78,17 +93,35 @@ class Sheet:
         return tuple(grade for grade in self.grades if grade.is_gap)
 
     @property
-    def disputed(self) -> bool:
-        return any(grade.dispute for grade in self.grades)
+    def is_flawed(self) -> bool:
+        return any(grade.is_gap or grade.dispute for grade in self.grades)
+
+    @property
+    def revision(self) -> int:
+        """Grows with each dispute and each replacement."""
+        return sum(1 + (grade.dispute.outcome == "replaced") for grade in self.grades if grade.dispute)
+
+    def with_grade(self, number: int, grade: Grade, notices: Iterable[str] = ()) -> Sheet:
+        grades = (*self.grades[: number - 1], grade, *self.grades[number:])
+        return replace(self, grades=grades, notices=tuple(dict.fromkeys((*self.notices, *notices))))
+
+    def with_replaced(self, number: int) -> Sheet:
+        return self.with_grade(number, self.grades[number - 1].replaced())
 
     @property
     def _percent(self) -> float | None:
-        standing = _percent(grade for grade in self.grades if not grade.void)
+        counted = self._share(grade for grade in self.grades if not grade.void)
         # Voiding never turns a fail into a pass. Only a replacement, answered, takes a question's place.
-        unreplaced = _percent(g for g in self.grades if not (g.dispute and g.dispute.outcome == "replaced"))
-        if standing is not None and unreplaced is not None and unreplaced < self.pass_mark <= standing:
+        unreplaced = self._share(
+            g for g in self.grades if not (g.dispute and g.dispute.outcome == "replaced")
+        )
+        if counted is not None and unreplaced is not None and unreplaced < self.pass_mark <= counted:
             return unreplaced
-        return standing
+        return counted
+
+    def _share(self, grades: Iterable[Grade]) -> float | None:
+        points = [grade.points for grade in grades if grade.points is not None] + [0] * self.unanswered
+        return 100 * sum(points) / len(points) if points else None
 
 
 def grade_alone(question: Question, answer: str) -> Grade:
@@ -110,18 +143,6 @@ def grade_open(question: Question, answer: str, credits: Iterable[tuple[int, str
     shown = {index for index, quote in credits if _is_quoted(quote, answer)}
     covered = tuple(concept for index, concept in enumerate(question.concepts) if index in shown)
     return Grade(question, answer, 1 if len(covered) >= 3 else 0.5 if len(covered) == 2 else 0, covered)
-
-
-def settles(result: Result, settings: Settings, *, failed_before: bool) -> bool:
-    """`failed_before`: these lines have had a failed or disputed attempt, this one included."""
-    if settings.mode != "strict" or result in ("pass", "override"):
-        return True
-    return result == "ungraded" and settings.ungraded == "allow" and not failed_before
-
-
-def _percent(grades: Iterable[Grade]) -> float | None:
-    points = [grade.points for grade in grades if grade.points is not None]
-    return 100 * sum(points) / len(points) if points else None
 
 
 def _is_quoted(quote: str, answer: str) -> bool:

@@ -202,6 +202,11 @@ def _read_logs(source: RepositoryLogs, files: Mapping[str, bytes], selection: Se
         if not is_copy and (since is None or entry.date >= since):
             seen.add(entry)
             source.entries[one_line(path)] = entry
+    # A log written after a dispute takes the place of the quiz's earlier ones.
+    newest = {entry.quiz: entry.revision for entry in sorted(seen, key=lambda entry: entry.revision)}
+    for path, entry in list(source.entries.items()):
+        if entry.quiz and entry.result != "override" and entry.revision < newest[entry.quiz]:
+            del source.entries[path]
 
 
 def _list_files(source: RepositoryLogs, snapshot: Snapshot, settings: Settings) -> None:

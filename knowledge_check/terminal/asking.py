@@ -8,7 +8,8 @@ from rich.text import Text
 
 from knowledge_check.change.change import Change
 from knowledge_check.change.patch import file_patch
-from knowledge_check.quiz.answers import is_accepted, is_dont_know, read_choice
+from knowledge_check.check.views import QuestionView
+from knowledge_check.quiz.answers import is_accepted, is_answer
 from knowledge_check.quiz.question import LETTERS, Question
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import plural
@@ -19,7 +20,7 @@ MOST_DIFF_LINES = 300
 Keys = Mapping[str, tuple[str, Callable[[], None]]]
 
 
-def show_question(screen: Screen, question: Question, *, verbose: bool = False) -> None:
+def show_question(screen: Screen, question: QuestionView) -> None:
     if excerpt := question.excerpt:
         screen.say(excerpt.path + (" (before the change)" if excerpt.removed else ""), "dim", indent=2)
         screen.code(excerpt.path, excerpt.text, excerpt.line or 1)
@@ -27,9 +28,9 @@ def show_question(screen: Screen, question: Question, *, verbose: bool = False) 
     screen.say(question.prompt, "bold")
     if question.options:
         screen.show()
-    for letter, option in zip(LETTERS, question.options, strict=False):
+    for letter, option in question.options.items():
         screen.say(option, label=Text(f"{letter}) ", "bold"), indent=2)
-    if verbose and question.concepts:
+    if question.concepts:
         screen.say("; ".join(question.concepts), "dim", label="Key concepts: ")
     screen.show()
 
@@ -39,15 +40,12 @@ def read_answer(screen: Screen, question: Question, keys: Keys) -> str:
     letters = f"A-{LETTERS[len(question.options) - 1]}"
     how = {"choice": f"{letters} to answer", "short": "Type one value", "open": "Explain in your own words"}
     parts = (how[question.type], "? I don't know", *(f"{key} {label}" for key, (label, _) in keys.items()))
-    hint = full_hint = f" {screen.glyph('dot')} ".join(parts)
+    hint = screen.hint(*parts)
     while True:
         typed = screen.ask(hint, paragraph=question.type == "open")
-        hint = full_hint
-        if typed.lower() in keys and not is_accepted(question, typed):
-            keys[typed.lower()][1]()
-        elif typed and (
-            question.type != "choice" or is_dont_know(typed) or read_choice(question, typed) is not None
-        ):
+        if (key := typed.lower().rstrip("?")) in keys and not is_accepted(question, typed):
+            keys[key][1]()
+        elif is_answer(question, typed):
             return typed
         elif typed:
             screen.say(f"That is not one of {letters}.", "yellow")

@@ -6,19 +6,23 @@ import contextlib
 import re
 from collections.abc import Callable
 
-from knowledge_check.check import grading
+from knowledge_check.check.attempt import WHY, Attempt
 from knowledge_check.check.authoring import Authoring
 from knowledge_check.check.check import Check
-from knowledge_check.check.finish import Outcome, finish, reveal
+from knowledge_check.check.history_store import local_attempt
+from knowledge_check.check.views import Outcome, QuestionView
+from knowledge_check.errors import UsageError
 from knowledge_check.quiz.question import Question
 from knowledge_check.quiz.quiz import Quiz
-from knowledge_check.quiz.scoring import Sheet, grade_alone
+from knowledge_check.quiz.scoring import grade_alone
 from knowledge_check.terminal.asking import read_answer, show_diff, show_question
 from knowledge_check.terminal.screen import Screen
-from knowledge_check.terminal.teaching import show_not_quizzed, show_score, teach
-from knowledge_check.terminal.tty import Left
+from knowledge_check.terminal.teaching import discuss, show_not_quizzed, show_score, teach
+from knowledge_check.terminal.tty import Left, outliving_the_terminal
 from knowledge_check.text.escaping import plural
 from knowledge_check.workspace import Workspace
+
+_FOLLOW_UP = re.compile(r"(?is)(dispute|d|why|w|)(?![a-z])\s*(\d{0,2})(.*)")
 
 
 class Later(Left):
@@ -39,7 +43,7 @@ class CheckScreen:
         self._may_postpone, self._verbose = may_postpone, verbose
 
     def run(self, authoring: Authoring) -> Outcome | None:
-        """None if there is no new question to ask. Raises Left if the person does not get to the end."""
+        """None if there is no new question to ask. Raises Left if the person leaves before the lessons."""
         try:
             quiz, answers = self._open(authoring)
         finally:
@@ -48,14 +52,20 @@ class CheckScreen:
             return None
         for number, question in list(enumerate(quiz.questions, 1))[len(answers) :]:
             answers.append(self._ask(question, f"Question {number} of {len(quiz.questions)}"))
-        sheet = self._grade(quiz, answers)
-        reveal(self._workspace, self._check, quiz.questions, sheet)
-        self._screen.heading("Answers")
-        for number, grade in enumerate(sheet.grades, 1):
-            teach(self._screen, grade, number)
-        quiz, sheet = self._hear_disputes(quiz, sheet)
-        outcome = finish(self._workspace, self._check, quiz, sheet, "terminal")
-        self._close(quiz, sheet, outcome)
+        attempt = local_attempt(self._workspace, self._check, quiz)
+        waits = any(grade.needs_model for grade in map(grade_alone, quiz.questions, answers))
+        with self._screen.working("Grading...", waits and self._workspace.model):
+            lessons = attempt.answer(answers)
+        with outliving_the_terminal():
+            try:
+                self._screen.heading("Answers")
+                for lesson in lessons:
+                    teach(self._screen, lesson)
+                with contextlib.suppress(Left):
+                    self._follow_up(attempt)
+            finally:  # the answers are in, however the person leaves
+                outcome = attempt.finish("terminal")
+                self._close(attempt, outcome)
         return outcome
 
     def _open(self, authoring: Authoring) -> tuple[Quiz, list[str]]:
@@ -68,7 +78,8 @@ class CheckScreen:
         quiz = authoring.quiz()
         if brief is None and quiz.questions:
             self._introduce(quiz.brief)
-        self._warn(*quiz.notices)
+        for notice in quiz.notices:
+            self._screen.say(notice, "yellow")
         return quiz, answers
 
     def _next_question(self, authoring: Authoring) -> Question | None:
@@ -92,7 +103,7 @@ class CheckScreen:
             self._screen.say(brief)
 
     def _ask(self, question: Question, title: str) -> str:
-        screen = self._screen
+        screen, shown = self._screen, QuestionView.of(question, with_concepts=self._verbose)
 
         def view() -> None:
             material = self._check.material
@@ -101,7 +112,7 @@ class CheckScreen:
                 if plan.role == "plan" and plan.path not in material.change.paths:
                     screen.code(plan.path, plan.text)
             screen.heading(title)
-            show_question(screen, question, verbose=self._verbose)
+            show_question(screen, shown)
 
         def postpone() -> None:
             raise Later
@@ -110,66 +121,54 @@ class CheckScreen:
         if self._may_postpone:
             keys["l"] = ("later", postpone)
         screen.heading(title, question.topic)
-        show_question(screen, question, verbose=self._verbose)
+        show_question(screen, shown)
         return read_answer(screen, question, keys)
 
-    def _grade(self, quiz: Quiz, answers: list[str]) -> Sheet:
-        workspace = self._workspace
-        waits = any(map(grading.needs_model, map(grade_alone, quiz.questions, answers)))
-        with self._waiting("Grading...") if waits else contextlib.nullcontext():
-            material, pass_mark = self._check.material, workspace.settings.pass_mark
-            return grading.grade_answers(quiz.questions, answers, material, workspace.model, pass_mark)
+    def _follow_up(self, attempt: Attempt) -> None:
+        screen, has_model = self._screen, bool(self._workspace.model)
+        while (missed := _first_disputable(attempt)) or has_model:
+            screen.show()
+            keys = (
+                f"w{missed or 1} to ask why" * has_model,
+                f"d{missed} to dispute question {missed}" * bool(missed),
+            )
+            if not (typed := screen.ask(screen.hint("Enter to finish", *keys))):
+                return
+            if not (found := _FOLLOW_UP.fullmatch(typed)) or not (found[1] or found[2]):
+                continue
+            number, remark = int(found[2] or missed or 1), found[3].strip()
+            try:
+                lesson = attempt.lesson(number)
+            except UsageError as error:
+                screen.say(str(error), "yellow")
+                continue
+            if found[1].lower().startswith("w"):
+                discuss(screen, attempt, number, remark if remark.strip("?") else WHY)
+            elif why := lesson.why_not_disputable:
+                screen.say(f"Question {number} {why}.", "yellow")
+            else:
+                self._dispute(attempt, number, remark or screen.ask("What is wrong with it?", paragraph=True))
 
-    def _hear_disputes(self, quiz: Quiz, sheet: Sheet) -> tuple[Quiz, Sheet]:
-        """Leaving here accepts the result: the answers are in, and are not thrown away."""
-        with contextlib.suppress(Left):
-            while any(not grade.dispute and grade.question.gradable for grade in sheet.gaps):
-                if (index := self._disputed_question(sheet)) is None:
-                    break
-                objection = self._screen.ask("What is wrong with it?", paragraph=True)
-                with self._waiting("Reconsidering..."):
-                    sheet = grading.dispute(
-                        sheet, index, objection, self._check.material, self._workspace.model
-                    )
-                reveal(self._workspace, self._check, (), sheet)
-                teach(self._screen, sheet.grades[index], index + 1)
-                longer, spare = quiz.with_replacement() if sheet.grades[index].void else (quiz, None)
-                if spare:
-                    answer = self._ask(spare, f"Question {len(longer.questions)}, in place of {index + 1}")
-                    quiz, sheet = longer, grading.answer_replacement(sheet, index, spare, answer)
-                    reveal(self._workspace, self._check, (spare,), sheet)
-                    teach(self._screen, sheet.grades[-1], len(sheet.grades))
-        return quiz, sheet
+    def _dispute(self, attempt: Attempt, number: int, objection: str) -> None:
+        with self._screen.working("Reconsidering...", self._workspace.model):
+            lesson = attempt.dispute(number, objection)
+        teach(self._screen, lesson)
+        if spare := attempt.replace_void(number):
+            answer = self._ask(spare, f"Question {len(attempt.quiz.questions)}, in place of {number}")
+            teach(self._screen, *attempt.answer([answer]))
 
-    def _disputed_question(self, sheet: Sheet) -> int | None:
-        undisputed = [str(n) for n, grade in enumerate(sheet.grades, 1) if not grade.dispute]
-        example = next(n for n, grade in enumerate(sheet.grades, 1) if grade.is_gap and not grade.dispute)
-        self._screen.show()
-        while typed := self._screen.ask(
-            f"Enter to finish {self._screen.glyph('dot')} d{example} to dispute question {example}"
-        ):
-            if (asked := re.fullmatch(r"(?i)(?:d|dispute)?\s*(\d*)", typed)) and (
-                asked[1] or str(example)
-            ) in undisputed:
-                return int(asked[1] or example) - 1
-        return None
-
-    def _close(self, quiz: Quiz, sheet: Sheet, outcome: Outcome) -> None:
-        screen = self._screen
-        show_score(screen, sheet)
+    def _close(self, attempt: Attempt, outcome: Outcome) -> None:
+        screen, quiz = self._screen, attempt.quiz
+        show_score(screen, outcome.score)
         authors = " and ".join(dict.fromkeys(question.author or quiz.author for question in quiz.questions))
-        tokens = quiz.tokens + sheet.tokens
-        screen.say(f"Author: {authors}" + (f" ({tokens})" if tokens else ""), "dim")
+        screen.say(f"Author: {authors}" + (f" ({outcome.tokens})" if outcome.tokens else ""), "dim")
         show_not_quizzed(screen, quiz.not_quizzed)
         if outcome.log:
             screen.say(f"Log: {outcome.log}", "dim")
-        self._warn(*sheet.notices)
-        self._warn(*outcome.notices, style="bold red" if outcome.blocked else "yellow")
+        for notice in outcome.notices:
+            screen.say(notice.text, "bold red" if notice.blocks else "yellow")
         screen.show()
 
-    def _waiting(self, label: str) -> contextlib.AbstractContextManager[None]:
-        return self._screen.working(label) if self._workspace.model else contextlib.nullcontext()
 
-    def _warn(self, *notices: str, style: str = "yellow") -> None:
-        for notice in notices:
-            self._screen.say(notice, style)
+def _first_disputable(attempt: Attempt) -> int:
+    return next((lesson.number for lesson in attempt.lessons if not lesson.why_not_disputable), 0)

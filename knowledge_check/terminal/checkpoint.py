@@ -42,7 +42,7 @@ def _ask(
     authoring = Authoring(workspace, check)
     authoring.start_early()
 
-    from knowledge_check.check.finish import nothing_new
+    from knowledge_check.check.advice import nothing_new
     from knowledge_check.terminal.check import CheckScreen
     from knowledge_check.terminal.screen import Screen
 

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Callable
+from functools import partial
+
 from rich.text import Text
 
+from knowledge_check.check.attempt import WHY
 from knowledge_check.gate import cards, disputes, playing
 from knowledge_check.gate.authored import restock
-from knowledge_check.gate.progress import Progress
 from knowledge_check.gate.state import Step
-from knowledge_check.terminal.asking import read_answer
+from knowledge_check.terminal.asking import Keys, read_answer
 from knowledge_check.terminal.screen import Screen
+from knowledge_check.terminal.teaching import discuss
+from knowledge_check.terminal.tty import Left
 from knowledge_check.workspace import Workspace
 
+_STYLES = {"heading": "bold cyan", "prompt": "bold"}
 _ASCII = str.maketrans(
     {
         "🟢": "+",
@@ -38,49 +45,67 @@ def play(screen: Screen, workspace: Workspace, step: Step) -> Step:
     while True:
         for card in filter(None, step.cards):
             _show(screen, card)
+        keys = _follow_ups(screen, workspace, step)
         if not (progress := step.progress):
+            with contextlib.suppress(Left):
+                _pause(screen, keys)
             return step
         try:
             if progress.round.objection:
                 step = disputes.reconsider(workspace)
-            elif progress.current:
-                step = playing.answer(workspace, progress.number, _ask(screen, progress), "terminal")
+            elif progress.current and progress.wording:
+                _show(
+                    screen,
+                    cards.question_card(cards.chip(progress.round, progress.current), progress.wording),
+                )
+                typed = read_answer(screen, progress.wording.question, keys)
+                step = playing.answer(workspace, progress.number, typed, "terminal")
+            elif progress.is_over:
+                try:
+                    _pause(screen, keys)
+                except KeyboardInterrupt:  # the answers are in, however the person leaves
+                    playing.go_on(workspace)
+                    raise
+                except Left:
+                    pass
+                step = playing.go_on(workspace)
             else:
-                _offer_dispute(screen, progress)
-                if progress.is_over:
-                    step = playing.go_on(workspace)
-                elif _is_stuck(step := restock(workspace, step._replace(cards=()))):
+                _pause(screen, keys)
+                if _is_stuck(step := restock(workspace, Step((), progress))):
                     return step
         except _Disputed:
             step = disputes.dispute(workspace, 0, screen.ask("What is wrong with it?", paragraph=True))
 
 
-def _ask(screen: Screen, progress: Progress) -> str:
+def _follow_ups(screen: Screen, workspace: Workspace, step: Step) -> Keys:
     def dispute() -> None:
         raise _Disputed
 
-    assert progress.current and progress.wording
-    _show(screen, cards.question_card(cards.chip(progress.round, progress.current), progress.wording))
-    keys = {"dispute": ("the last answer", dispute)} if progress.just_missed else {}
-    return read_answer(screen, progress.wording.question, keys)
+    keys: dict[str, tuple[str, Callable[[], None]]] = {}
+    if step.taught and workspace.model:
+        keys["why"] = ("about the last answer", partial(discuss, screen, *step.taught, WHY))
+    if step.progress and step.progress.just_missed:
+        keys["dispute"] = ("the last answer", dispute)
+    return keys
 
 
-def _offer_dispute(screen: Screen, progress: Progress) -> None:
-    hint = f"Enter to go on {screen.glyph('dot')} dispute the last answer"
-    if progress.just_missed and screen.ask(hint).lower() in ("d", "dispute"):
-        raise _Disputed
+def _pause(screen: Screen, keys: Keys) -> None:
+    hint = screen.hint("Enter to go on", *(f"{key} {label}" for key, (label, _) in keys.items()))
+    while keys and (typed := screen.ask(hint).lower().rstrip("?")):
+        for key, (_, action) in keys.items():
+            if key.startswith(typed):
+                action()
 
 
 def _is_stuck(step: Step) -> bool:
     return step.progress is not None and not step.progress.current and not step.progress.is_over
 
 
-def _show(screen: Screen, card: str) -> None:
+def _show(screen: Screen, card: cards.Card | str) -> None:
     screen.show()
-    for line in card.split("\n"):
-        text = line if screen.unicode else line.translate(_ASCII)
-        if "│" in line:  # a preview keeps its height
-            screen.show(Text(text[: screen.console.width], "dim"))
-        else:
-            style = "bold cyan" if line.startswith("━") else "bold" if line.startswith("[") else ""
-            screen.say(text.lstrip(), style, indent=len(text) - len(text.lstrip()))
+    for part in cards.parts(card):
+        for line in (part.text if screen.unicode else part.text.translate(_ASCII)).split("\n"):
+            if part.role == "code":  # a preview keeps its height
+                screen.show(Text(line[: screen.console.width], "dim"))
+            else:
+                screen.say(line.lstrip(), _STYLES.get(part.role, ""), indent=len(line) - len(line.lstrip()))

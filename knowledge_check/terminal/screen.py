@@ -62,6 +62,9 @@ class Screen:
     def glyph(self, name: str) -> str:
         return _GLYPHS[name][not self.unicode]
 
+    def hint(self, *keys: str) -> str:
+        return f" {self.glyph('dot')} ".join(filter(None, keys))
+
     def show(self, renderable: RenderableType = "", *, end: str = "\n") -> None:
         with contextlib.suppress(OSError):  # the terminal was closed; the next prompt will notice
             self.console.print(renderable, end=end)
@@ -124,8 +127,11 @@ class Screen:
         return self._terminal.read_line(with_pasted_lines=paragraph)
 
     @contextlib.contextmanager
-    def working(self, label: str) -> Iterator[None]:
+    def working(self, label: str, when: object = True) -> Iterator[None]:
         """A spinner. Keys pressed while waiting are not answers."""
+        if not when:
+            yield
+            return
         from rich.live import Live
         from rich.spinner import Spinner
 

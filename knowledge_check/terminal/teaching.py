@@ -1,4 +1,4 @@
-"""After the answers: what was right, why, and the scorecard."""
+"""After the answers: the lesson, a talk about it, and the scorecard."""
 
 from __future__ import annotations
 
@@ -6,8 +6,12 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
+from knowledge_check.check.advice import NEEDS_MODEL
+from knowledge_check.check.attempt import Attempt
+from knowledge_check.check.store import NoModel
+from knowledge_check.check.views import Lesson, Score
+from knowledge_check.errors import Failure
 from knowledge_check.quiz.not_quizzed import NotQuizzed, by_reason
-from knowledge_check.quiz.scoring import Grade, Sheet
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import one_line
 
@@ -20,27 +24,22 @@ _RESULTS = {
 _MOST_QUOTES = 4
 
 
-def teach(screen: Screen, grade: Grade, number: int | None = None) -> None:
-    question, colour = grade.question, _COLOURS[grade.label]
-    mark = Text(f"{screen.glyph(grade.label)} {f'{number}. ' if number else ''}", f"bold {colour}")
+def teach(screen: Screen, lesson: Lesson) -> None:
+    grade, question, colour = lesson.grade, lesson.grade.question, _COLOURS[lesson.grade.label]
+    mark = Text(f"{screen.glyph(grade.label)} {lesson.number}. ", f"bold {colour}")
     screen.show()
     screen.say(question.prompt, label=mark)
     _row(screen, "You", f"{grade.answer} ({grade.label})", colour)
-    show_lesson(screen, grade)
+    show_lesson(screen, lesson)
     if grade.dispute:
         _row(screen, "Dispute", f"{grade.dispute.outcome}. {grade.dispute.reason}".strip(), "yellow")
 
 
-def show_lesson(screen: Screen, grade: Grade) -> None:
+def show_lesson(screen: Screen, lesson: Lesson) -> None:
     """The right answer and why; after a miss, the deciding lines too."""
-    question = grade.question
-    if question.type != "open" and grade.points != 1:
-        _row(screen, "Answer", question.key, "green")
-    ungraded = question.concepts if grade.points is None else ()
-    for label, concepts in (("Covered", grade.covered), ("Missed", grade.missed), ("Concepts", ungraded)):
-        if concepts:
-            _row(screen, label, "; ".join(concepts))
-    _row(screen, "Why", question.explanation)
+    grade, question = lesson.grade, lesson.grade.question
+    for title, text in lesson.facts.items():
+        _row(screen, title, text)
     _row(screen, "Where", ", ".join(map(one_line, question.locations)), "dim")
     quoted = list(dict.fromkeys(question.evidence))[:_MOST_QUOTES] if grade.is_gap else []
     for item in sorted(quoted, key=lambda item: (item.removed, item.path, item.line)):
@@ -49,16 +48,29 @@ def show_lesson(screen: Screen, grade: Grade) -> None:
 
 
 def _row(screen: Screen, label: str, text: str, style: str = "") -> None:
-    screen.say(text, style, label=Text(f"{label:<9}", "dim"), indent=2)
+    screen.say(text, style, label=Text(f"{label:<8} ", "dim"), indent=2)
 
 
-def show_score(screen: Screen, sheet: Sheet) -> None:
-    title, colour = _RESULTS[sheet.result]
-    marks = Text(" ").join(Text(screen.glyph(grade.label), _COLOURS[grade.label]) for grade in sheet.grades)
+def discuss(screen: Screen, attempt: Attempt, number: int, remark: str = "") -> None:
+    """Until the person has no further remark. Raises Left."""
+    while remark := remark or screen.ask("Ask away, or Enter to stop", paragraph=True):
+        try:
+            with screen.working("Thinking..."):
+                reply, remark = attempt.discuss(number, remark), ""
+        except Failure as error:
+            screen.say(NEEDS_MODEL if isinstance(error, NoModel) else f"No reply: {error.cause}.", "yellow")
+            return
+        screen.say(reply, indent=2)
+        screen.show()
+
+
+def show_score(screen: Screen, score: Score) -> None:
+    title, colour = _RESULTS[score.result]
+    marks = Text(" ").join(Text(screen.glyph(label), _COLOURS[label]) for label in score.labels)
     line = Text.assemble((title, f"bold {colour}"), "  ", marks)
-    if sheet.score is not None:
-        line = Text.assemble(line, "  ", screen.bar(sheet.score / 100, style=colour), f" {sheet.score}%")
-        line.append(f" (pass mark {sheet.pass_mark}%)", "dim")
+    if score.percent is not None:
+        line = Text.assemble(line, "  ", screen.bar(score.percent / 100, style=colour), f" {score.percent}%")
+        line.append(f" (pass mark {score.pass_mark}%)", "dim")
     screen.show()
     screen.say(line)
 

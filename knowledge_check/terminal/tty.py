@@ -5,9 +5,10 @@ from __future__ import annotations
 import contextlib
 import locale
 import os
+import signal
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 PATIENCE = 1800  # seconds at any prompt but the first
 
@@ -18,6 +19,19 @@ class Left(Exception):
 
 class NobodyAnswered(Left):
     pass
+
+
+@contextlib.contextmanager
+def outliving_the_terminal() -> Iterator[None]:
+    """A closed window then raises Left at the next prompt, instead of ending the process."""
+    if sys.platform == "win32":
+        yield
+        return
+    usual = signal.signal(signal.SIGHUP, lambda *_: None)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGHUP, usual)
 
 
 def device_names(platform: str) -> tuple[str, str]:

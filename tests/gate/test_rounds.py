@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from knowledge_check.check.views import Score
 from knowledge_check.errors import UsageError
 from knowledge_check.gate import cards
 from knowledge_check.gate.draft import read_draft
@@ -38,10 +39,10 @@ def planned(level, questions=None, misses=None, *, work="bug", closing=False, se
     return Round("id", closing, level, work, "agent", "", slots, wordings)
 
 
-def played(round_, answers):
-    """`answers` is a run of + and -. Returns the chips that were shown, and where the round then stands."""
+def played(round_, marks):
+    """`marks` is a run of + and -. Returns the chips that were shown, and where the round then stands."""
     chips = []
-    for answer in answers:
+    for answer in marks:
         if Progress(round_).is_over:
             break
         fresh = (Wording(round_.wordings[0].question, turn.slot) for turn in Progress(round_).wanted)
@@ -49,8 +50,8 @@ def played(round_, answers):
         progress = Progress(round_)
         chips.append(cards.chip(round_, progress.current))
         grade = Grade(progress.wording.question, "A", int(answer == "+"))
-        attempt = Answer(progress.current.slot, progress.current.wording, grade, "relay")
-        round_ = replace(round_, attempts=(*round_.attempts, attempt))
+        given = Answer(progress.current.slot, progress.current.wording, grade, "relay")
+        round_ = replace(round_, answers=(*round_.answers, given))
     return ", ".join(chips), Progress(round_)
 
 
@@ -94,7 +95,7 @@ def test_a_miss_on_a_boss_restarts_the_round_even_at_easy():
 @given(st.sampled_from(["normal", "hard"]), st.sampled_from(list(LADDERS)), st.text("+-", max_size=14))
 def test_above_easy_a_round_ends_only_with_every_point_answered_rightly(level, work, answers):
     chips, progress = played(planned(level, work=work), answers + "+" * 12)
-    wordings = [attempt.wording for attempt in progress.round.attempts]
+    wordings = [given.wording for given in progress.round.answers]
     assert progress.is_over and len(set(wordings)) == len(wordings)
     assert all(progress.grades(slot)[-1].points for slot in range(len(progress.round.slots)))
     assert all(len(chip) <= 12 for chip in chips.split(", "))
@@ -104,17 +105,20 @@ def test_above_easy_a_round_ends_only_with_every_point_answered_rightly(level, w
 
 def test_the_scorecard_tells_first_tries_from_later_ones():
     progress = played(planned("easy", [question("one"), question("two")]), "-++--")[1]
-    assert cards.scorecard(progress, progress.sheet(60)).split("\n")[1:] == [
+    assert cards.as_text(cards.scorecard(progress, Score.of(progress.sheet(60)))).split("\n")[1:] == [
         "🟡 one (not at the first try)",
         "🔴 two (missed)",
         "░░░░░░░░░░░░ 0% at the first try",
     ]
-    assert "streak" not in cards.banner(progress.round, 0)
+    assert "streak" not in cards.as_text(cards.banner(progress.round, 0))
 
 
 def test_a_corrected_grade_undoes_the_re_asks_that_it_caused():
     round_ = played(planned("normal"), "--")[1].round
-    progress = Progress(round_.regraded(1, replace(round_.attempts[0].grade, points=1)))
+    first, second = round_.answers
+    progress = Progress(
+        replace(round_, answers=(first._replace(grade=replace(first.grade, points=1)), second))
+    )
     assert not progress.flawed and [turn.slot for turn in progress.turns] == [1, 2]
 
 

@@ -140,7 +140,7 @@ def test_ctrl_c_after_seeing_the_answers_earns_no_second_go(native):
         session.type("?")
     session.child.sendintr()
     assert session.finish() == 130
-    assert box.logs() == []
+    assert [front_matter(log)["result"] for log in box.logs()] == ["gaps-detected"]
     code, seen = commit(box, lambda _: "It adds columns.")
     assert code == 1
     assert "running imports" not in seen

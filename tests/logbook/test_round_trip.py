@@ -77,6 +77,7 @@ def test_a_log_reads_back_as_written(log):
     grasp = [grade for grade in (log.sheet.grades if log.sheet else ()) if not grade.void]
     gaps = log.sheet.gaps if log.sheet else ()
     assert read_log(render_log(log).encode())._asdict() == {
+        "revision": sum(bool(grade.dispute) for grade in log.sheet.grades) if log.sheet else 0,
         "date": log.date,
         "developer": scalar(log.developer) or "unknown",
         "result": log.result,

@@ -115,7 +115,7 @@ class Keyboard:
         pass
 
     def read_line(self, **_):
-        if self.output.getvalue().split("\n")[-2] == "Enter to go on":
+        if self.output.getvalue().split("\n")[-2] in ("Enter to go on", "Enter to go on · d discuss"):
             line = ""
         elif self.lines:
             line = self.lines.pop(0)

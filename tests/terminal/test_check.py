@@ -102,7 +102,7 @@ def test_voiding_everything_is_ungraded_and_settles_nothing_in_strict(box):
 def test_a_model_reconsiders_a_dispute(box, outcome, person, score):
     with ClaudeServer({"reason": "Read again.", "outcome": outcome, "credits": []}) as server:
         session = check(box, choice(0), env=server.env)
-        answer(session, person, says("d1"), says("Look at line 1."))
+        answer(session, person, says("d1"), says("Look at line 1."), says(""))
         assert session.finish() == 0
     assert front_matter(box.logs()[0])["score"] == score
 

@@ -1,16 +1,15 @@
-"""Put one card to the person, say how it went, and hear them out after a miss."""
+"""Put one card to the person, say how it went, and take their follow-ups."""
 
 from __future__ import annotations
 
 import contextlib
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rich.text import Text
 
-from knowledge_check.check import grading
-from knowledge_check.errors import Failure
+from knowledge_check.check.attempt import WHY
+from knowledge_check.check.views import QuestionView
 from knowledge_check.learner.answers import Source
 from knowledge_check.practice.component import SCREENFUL
 from knowledge_check.practice.postponing import ask_again_tomorrow
@@ -22,7 +21,7 @@ from knowledge_check.quiz.scoring import grade_alone
 from knowledge_check.terminal.asking import read_answer, show_question
 from knowledge_check.terminal.practice.scores import mark, row, show_earnings
 from knowledge_check.terminal.screen import Screen
-from knowledge_check.terminal.teaching import show_lesson
+from knowledge_check.terminal.teaching import discuss, show_lesson
 from knowledge_check.terminal.tty import Left
 from knowledge_check.text.decoding import split_lines
 from knowledge_check.text.escaping import one_line, plural
@@ -59,30 +58,30 @@ class Asker:
             if source != "spot-check":
                 return None
             typed, looked = DONT_KNOW, False
-        with self._waiting("Grading...", grading.needs_model(grade_alone(card.question, typed))):
+        with self._screen.working(
+            "Grading...", grade_alone(card.question, typed).needs_model and self._workspace.model
+        ):
             turn = self.session.answer(card, typed, source, looked=looked)
         self._show_result(turn)
         return turn
 
     def follow_up(self, turn: Turn, *, is_last: bool) -> None:
         """Also the pause that keeps the next question from scrolling a lesson away. Raises Left."""
-        screen, postponed = self._screen, False
-        while (is_miss := turn.sheet.grades[0].is_gap) or not is_last:
-            may_dispute = is_miss and not turn.grade.dispute and turn.grade.answer != DONT_KNOW
+        screen, model, postponed = self._screen, self._workspace.model, False
+        while (is_miss := turn.lesson.grade.is_gap) or model or not is_last:
+            may_dispute = not turn.lesson.why_not_disputable and turn.grade.answer != DONT_KNOW
             offers = {
                 "Enter to go on": True,
-                "d discuss": is_miss and self._workspace.model,
+                "d discuss": model,
                 "x dispute": may_dispute,
                 "t ask again tomorrow": is_miss and not postponed,
             }
             screen.show()
-            typed = screen.ask(
-                f" {screen.glyph('dot')} ".join(key for key, on in offers.items() if on)
-            ).lower()
+            typed = screen.ask(screen.hint(*(key for key, on in offers.items() if on))).lower()
             if typed in QUIT:
                 raise Left
-            if typed in ("d", "discuss") and is_miss:
-                self._discuss()
+            if typed.rstrip("?") in ("d", "discuss", "w", "why"):
+                discuss(screen, turn.attempt, 1, WHY if typed.startswith("w") or not model else "")
             elif typed in ("x", "dispute") and may_dispute:
                 turn = self._dispute(turn)
             elif typed in ("t", "tomorrow", "again") and is_miss:
@@ -100,7 +99,7 @@ class Asker:
     def _ask(self, card: Card, source: Source, title: tuple[str, ...]) -> tuple[str, bool]:
         """The answer, and whether code that was to be recalled was looked at."""
         screen, is_cold, looks = self._screen, source == "review", 0
-        question = card.question if is_cold else replace(card.question, excerpt=None)
+        question, bare = card.question, QuestionView.of(card.question)._replace(excerpt=None)
 
         def view() -> None:
             """Each look shows more than the last."""
@@ -109,7 +108,7 @@ class Asker:
             reach = AROUND * (looks - is_cold)
             screen.show()
             self._show_code(card, range(passage.start - reach, passage.stop + reach))
-            show_question(screen, replace(question, excerpt=None))
+            show_question(screen, bare)
 
         def skip() -> None:
             raise Skipped
@@ -125,7 +124,7 @@ class Asker:
         screen.show()
         if not is_cold:
             self._show_code(card, passage)
-        show_question(screen, question)
+        show_question(screen, QuestionView.of(question) if is_cold else bare)
         keys = {
             "skip": ("fails it" if source == "spot-check" else "it", skip),
             "v": ("look" if is_cold else "see more", view),
@@ -156,31 +155,17 @@ class Asker:
             screen.say(f"No problem, that is what this is for. Here is how it works{lost}.", "bold cyan")
         else:
             screen.say(Text(_verdict(turn), f"bold {sign.style}"), label=Text.assemble(sign, " "))
-        show_lesson(screen, turn.sheet.grades[0])
+        show_lesson(screen, turn.lesson)
         screen.show()
-        for notice in turn.sheet.notices:
-            screen.say(notice.removesuffix(" They are kept in the log."), "yellow", indent=2)
+        for notice in turn.lesson.notices:
+            screen.say(notice, "yellow", indent=2)
         show_earnings(screen, turn)
-
-    def _discuss(self) -> None:
-        if not self._workspace.model:
-            self._screen.say("A discussion needs a model; `knowledge-check doctor` shows how to set one up.")
-            return
-        while remark := self._screen.ask("Ask away, or Enter to stop", paragraph=True):
-            try:
-                with self._waiting("Thinking..."):
-                    reply = self.session.discuss(remark)
-            except Failure as error:
-                self._screen.say(f"No reply: {str(error).rstrip('.')}.", "yellow")
-                return
-            self._screen.say(reply, indent=2)
-            self._screen.show()
 
     def _dispute(self, old: Turn) -> Turn:
         screen = self._screen
         if not (objection := screen.ask("What is wrong with it? Enter alone cancels", paragraph=True)):
             return old
-        with self._waiting("Reconsidering..."):
+        with screen.working("Reconsidering...", self._workspace.model):
             turn = self.session.dispute(objection)
         assert turn.grade.dispute
         outcome = "The grade stands." if turn.result == old.result else f"Regraded. {_verdict(turn)}"
@@ -188,21 +173,18 @@ class Asker:
         screen.say(
             outcome if turn.result else "The question is void, and no longer counts.", "bold", indent=2
         )
-        for remark in filter(None, (turn.grade.dispute.reason, *turn.sheet.notices)):
+        for remark in filter(None, (turn.grade.dispute.reason, *turn.lesson.notices)):
             screen.say(remark, indent=2)
         if turn.result != old.result:
             show_earnings(screen, turn, old.xp)
         return turn
-
-    def _waiting(self, label: str, waits: bool = True) -> contextlib.AbstractContextManager[None]:
-        return self._screen.working(label) if waits and self._workspace.model else contextlib.nullcontext()
 
 
 def _verdict(turn: Turn) -> str:
     if turn.result is None:
         return "Not graded, so nothing changes."
     if turn.source == "review":
-        was_looked_up = turn.grade != turn.sheet.grades[0]
+        was_looked_up = turn.grade != turn.lesson.grade
         return f"{GRADES[turn.result].capitalize()}{': right, but you had to look' * was_looked_up}."
     if turn.source == "spot-check":
         return f"Spot check {'passed' if turn.result == 'correct' else 'failed'}."

@@ -84,9 +84,7 @@ class PracticeScreen:
             screen.say(about, "dim", label=Text.assemble((f"{number}) ", "bold"), f"{name:<12}"), indent=2)
         screen.show()
         default = "boss" if is_mastered else "quick"
-        hint = f" {screen.glyph('dot')} ".join(
-            ("1-4 to choose", f"Enter {MODES[default][0].lower()}", "q quit")
-        )
+        hint = screen.hint("1-4 to choose", f"Enter {MODES[default][0].lower()}", "q quit")
         while typed := screen.ask(hint).lower():
             if typed in QUIT:
                 raise Left

@@ -1,0 +1,41 @@
+"""The way on, after a local check."""
+
+from __future__ import annotations
+
+from knowledge_check.authors.model.suggesting import better_option
+from knowledge_check.check.store import Ending
+from knowledge_check.check.views import Notice
+from knowledge_check.workspace import Workspace
+
+NEEDS_MODEL = "A discussion needs a model. `knowledge-check use` lists those within reach."
+_RETRY = "Run `knowledge-check` for new questions, or `knowledge-check override` to go on without a pass."
+_OVERRIDE = "To go on, run `knowledge-check override [REASON]`; it is logged."
+
+
+def advice(workspace: Workspace, ending: Ending, *, is_refresher: bool) -> list[Notice]:
+    result = ending.sheet.result if ending.sheet else "override"
+    better = better_option(workspace.settings, workspace.repository.env) if result == "ungraded" else ""
+    notices = (Notice(_consequence(ending, result, is_refresher), ending.blocked), Notice(better))
+    return [notice for notice in notices if notice.text]
+
+
+def nothing_new(workspace: Workspace) -> str:
+    """For a check that is due when every question has been used."""
+    return f"There are no new questions left about these lines.{f' {_OVERRIDE}' * workspace.is_strict}"
+
+
+def _consequence(ending: Ending, result: str, is_refresher: bool) -> str:
+    if ending.obstacle == "relayed":
+        return "Relayed answers settle nothing here (relay: false). Run `knowledge-check` in a terminal."
+    if result == "gaps-detected" and is_refresher:
+        return "Gaps detected. These lines were settled by an earlier check, and stay settled."
+    if ending.blocked and result == "ungraded":
+        return f"Blocked: nothing was graded, and strict mode does not accept that here. {_OVERRIDE}"
+    if ending.blocked:
+        return f"Blocked: gaps detected. {_RETRY}"
+    if ending.obstacle:
+        return "Warning: that was no pass. Your settings files say `strict`, so these lines stay unchecked."
+    return {
+        "ungraded": "Warning: nothing was graded, so this is logged as ungraded and not as a pass.",
+        "gaps-detected": "Warning: gaps detected. Going on, as the mode is not strict.",
+    }.get(result, "")
