@@ -42,6 +42,11 @@ def choice(name, path, quote):
     }
 
 
+def explain(name, path, quote):
+    why = {"type": "open", "topic": "patterns", "concept": f"why {name}", "concepts": CONCEPTS}
+    return {**_about(name, path, quote), **why, "prompt": f"Why is there a fee for {name}?"}
+
+
 class Model:
     """The test's end of it. `down` lists the calls that fail: write, grade, dispute or discuss."""
 
@@ -51,8 +56,12 @@ class Model:
         command = shlex.join([sys.executable, "-IS", __file__, str(self._script)])
         self.env = {"KNOWLEDGE_CHECK_AUTHOR": "command", "KNOWLEDGE_CHECK_COMMAND": command}
 
+    @property
+    def script(self):
+        return json.loads(self._script.read_text())
+
     def set(self, **script):
-        self._script.write_text(json.dumps(json.loads(self._script.read_text()) | script))
+        self._script.write_text(json.dumps(self.script | script))
 
     def calls(self, purpose):
         record = self._script.with_suffix(".calls")
@@ -64,11 +73,6 @@ def _about(name, path, quote):
     return {"topic": "edge-cases", "concept": f"{name} fees", "explanation": LESSON, "evidence": evidence}
 
 
-def _open(name, path, quote):
-    why = {"type": "open", "topic": "patterns", "concept": f"why {name}", "concepts": CONCEPTS}
-    return {**_about(name, path, quote), **why, "prompt": f"Why is there a fee for {name}?"}
-
-
 def _write(request, script):
     places = [
         (name, path, quote.strip())
@@ -77,7 +81,7 @@ def _write(request, script):
     ]
     questions = [choice(*place) for place in places]
     if script["asks_open"] or re.search(r"Write \d+ open question", request):  # practice wants only those
-        questions += [_open(*place) for place in reversed(places)]
+        questions += [explain(*place) for place in reversed(places)]
     return {"brief": "Orders gain fees.", "questions": questions}
 
 
@@ -91,8 +95,10 @@ def _grade(request, _):
     }
 
 
-def _dispute(_, script):
-    return {"outcome": script["ruling"], "reason": REASON, "credits": []}
+def _dispute(request, script):
+    (answer,) = re.findall(r'"developer_answer": "(.*)"', request)
+    credits = [{"concept": k, "quote": answer} for k in (1, 2, 3) if script["ruling"] == "accepted"]
+    return {"outcome": script["ruling"], "reason": REASON, "credits": credits}
 
 
 def _discuss(*_):

@@ -1,4 +1,4 @@
-"""A pull request as its people see it: they read and write comments, and the Action runs as a program."""
+"""A pull request as its people see it: they read and write comments."""
 
 import contextlib
 import re
@@ -8,16 +8,6 @@ from tests.support.github_server import GitHubServer
 
 
 class Thread(Scene):
-    def run(self, name="pull_request_target"):
-        """The job's outputs."""
-        done = self.sandbox.cli("github", env=self.event(name))
-        assert done.returncode == 0, done.stderr
-        return dict(line.split("=", 1) for line in (self.sandbox.folder / "output").read_text().splitlines())
-
-    def say(self, body, login="alice"):
-        self.comment(body, login)
-        return self.run("issue_comment")
-
     def questions(self):
         """The open quiz's prompts and options, by number."""
         (quiz,) = self.open_quizzes
@@ -36,12 +26,13 @@ class Thread(Scene):
 
 
 def typed(options, answer):
-    return {text: letter for letter, text in options.items()}[answer] if options else answer
+    """The letter of the option that says this, or else the words themselves."""
+    return next((letter for letter, text in (options or {}).items() if text == answer), answer)
 
 
 @contextlib.contextmanager
-def served_thread(sandbox):
+def served_thread(sandbox, kind=Thread):
     bare = sandbox.folder / "github.git"
     sandbox.git("init", "-q", "--bare", "--template=", "-b", "main", bare)
     with GitHubServer(bare, sandbox.env) as server:
-        yield Thread(sandbox, server)
+        yield kind(sandbox, server)

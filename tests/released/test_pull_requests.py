@@ -3,13 +3,24 @@
 import itertools
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from tests.contract.model import RIGHT, WRONG, functions
-from tests.contract.thread import served_thread
+from tests.contract.thread import Thread, served_thread
 from tests.released.stored import STORED, import_repository
 from tests.support.quizzes import front_matter
+
+
+class ByCommand(Thread):
+    """Each job runs the command that action.yml runs."""
+
+    def run(self, name="pull_request_target", code=0):
+        done = self.sandbox.cli("github", env=self.event(name))
+        assert done.returncode == code, done.stderr
+        outputs = (self.sandbox.folder / "output").read_text().splitlines()
+        return SimpleNamespace(**dict(line.split("=", 1) for line in outputs))
 
 
 @pytest.fixture
@@ -23,13 +34,13 @@ def restore(sandbox, model):
         server._ids = itertools.count(2_000_000_001)
         return thread
 
-    with served_thread(sandbox) as thread:
+    with served_thread(sandbox, ByCommand) as thread:
         server = thread.server
         yield restore
 
 
 def verdict(outputs):
-    return outputs["result"], outputs["score"]
+    return outputs.result, outputs.score
 
 
 @pytest.mark.parametrize(
@@ -72,7 +83,7 @@ def test_the_old_result_can_be_disputed(restore, model):
 @pytest.mark.parametrize(("pick", "outputs"), [(RIGHT, ("pass", "67")), (WRONG, ("gaps-detected", "33"))])
 def test_the_open_replacement_is_graded_with_the_old_answers(restore, pick, outputs):
     done = restore("replacement").reply(pick)
-    log = Path(done["log"])
+    log = Path(done.log)
     assert verdict(done) == outputs and front_matter(log)["gap_files"] == ["shop/fees.py"]
     assert "It is the card" in log.read_text()
 

@@ -1,0 +1,90 @@
+"""The same stories through every door, with the same score, log and settled lines."""
+
+import contextlib
+import json
+
+import pytest
+
+from tests.contract.doors import Practice, PullRequest, Relay, Terminal
+from tests.contract.model import EXPLANATION, REASON, REPLY, RIGHT, WRONG
+from tests.contract.stories import STORIES
+from tests.contract.thread import served_thread
+from tests.support.quizzes import front_matter
+
+
+@pytest.fixture
+def enter(sandbox, monkeypatch):
+    for name in ("SSL_CERT_FILE", "HTTP_PROXY", "ALL_PROXY", "http_proxy", "all_proxy"):
+        monkeypatch.delenv(name, raising=False)  # the Action runs in this process, against loopback
+    with contextlib.ExitStack() as stack:
+        yield lambda kind, story: kind(
+            stack.enter_context(served_thread(sandbox)) if kind is PullRequest else sandbox, story
+        )
+
+
+@pytest.mark.parametrize(
+    ("story", "kind"),
+    [
+        pytest.param(story, kind, id=f"{name}: {kind.__name__}")
+        for name, story in STORIES.items()
+        for kind in story.doors
+    ],
+)
+def test_story(enter, story, kind):
+    door = enter(kind, story)
+    for step in story.steps:
+        step(door)
+    assert story.says in " ".join(door.said.split())
+    assert len(set(door.prompts)) == len(door.prompts), "a question was asked twice"
+    if story.rulings is not None:
+        assert door.model.calls("dispute") == story.rulings
+    if kind is Practice:
+        assert door.labels() == [label for label in story.outcome.labels.split() if label != "void"]
+        return
+    if story.outcome:
+        assert door.outcome() == story.except_at.get(kind, story.outcome)
+    if story.failure is not None:
+        assert door.has_failure() == story.failure
+
+
+def test_each_step_after_answer_prints_its_json_and_writes_a_newer_log_of_the_same_quiz(enter):
+    door = enter(Relay, STORIES["void and replaced"])
+    door.start()
+    shape = door.questions[0].keys()
+    door.answer(RIGHT, WRONG, WRONG)
+    answered, first_log = door.result, door.box.logs()[0].read_text()
+    door.dispute(3)
+    disputed = door.result
+    door.answer_replacement(RIGHT)
+    assert disputed.keys() == {*answered, "replacement"} and door.result.keys() == answered.keys()
+    assert disputed["questions"][2]["dispute"] == {"outcome": "void", "reason": REASON}
+    assert (disputed["replacement"].keys(), disputed["replacement"]["id"]) == (shape, "4")
+    logs = [door.box.root / result["log"] for result in (answered, disputed, door.result)]
+    assert [(log["quiz"], log["score"]) for log in map(front_matter, logs)] == [
+        (door.quiz, score) for score in (33, 50, 67)
+    ]
+    assert logs[0].read_text() == first_log
+    totals = door.box.json("report", "--json", "--uncommitted")["totals"]
+    assert (totals["checks"], totals["passed"], totals["mean_score"]) == (1, 1, 67)
+    discussed = json.loads(door.box.cli("discuss", door.quiz, 2, "Why?", env=door.env).stdout)
+    assert discussed == {"version": 1, "quiz": door.quiz, "id": "2", "reply": REPLY}
+
+
+def test_a_strict_pull_request_grades_the_same_reply_when_the_grader_is_back(enter):
+    door = enter(PullRequest, STORIES["model down when grading"])
+    door.start()
+    door.answer(RIGHT, WRONG, EXPLANATION)
+    door.model.set(down=[])
+    door.job(door.thread.run)
+    assert door.outcome() == STORIES["explanation graded"].outcome
+
+
+def test_at_a_terminal_the_model_rules_on_the_gates_disputes(enter):
+    story = STORIES["dispute that is accepted"]
+    door = enter(Terminal, story)
+    door.start("gate", "close")
+    door.answer(RIGHT, WRONG, WRONG)
+    for line in ("dispute", "The card pays too"):
+        door.type(line)
+    door.finish()
+    assert (door.outcome(), door.model.calls("dispute")) == (story.outcome, 1)
