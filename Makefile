@@ -1,14 +1,20 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+COVERAGE := .tools/coverage
 
 .PHONY: demo test lint test-install bench
 
 demo: $(VENV)/.installed
 	$(BIN)/knowledge-check demo
 
+# Ends with the ten files that have the most lines untested, and the total. The rest is in the report.
 test: lint
-	$(BIN)/pytest -q -n auto
+	rm -rf $(COVERAGE) && mkdir -p $(COVERAGE)
+	$(BIN)/coverage run -m pytest -q -n auto
+	@$(BIN)/coverage combine -q
+	@$(BIN)/coverage report --sort=miss $$(find knowledge_check -name '*.py') > $(COVERAGE)/report.txt
+	@head -n 2 $(COVERAGE)/report.txt && tail -n 12 $(COVERAGE)/report.txt
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

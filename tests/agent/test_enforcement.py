@@ -5,7 +5,7 @@ import pytest
 
 from knowledge_check.agent.diagnosis import diagnose
 from knowledge_check.agent.policy import gate_settings
-from tests.support.sandbox import Sandbox
+from tests.support.sandbox import UNMEASURED, Sandbox
 
 ARMED = {"QUIZ_ME_ENFORCE": "1"}
 
@@ -182,6 +182,8 @@ def test_deciding_an_edit_imports_nothing_heavy(claude, sandbox):
         "from knowledge_check.cli import main; main(); print(*set(sys.modules) - before)"
     )
     payload = json.dumps({"tool_name": "Write", "tool_input": {"file_path": "x.py"}})
-    denial, modules = sandbox.run(sys.executable, "-c", script, stdin=payload).stdout.splitlines()
+    denial, modules = sandbox.run(
+        sys.executable, "-c", script, stdin=payload, env=UNMEASURED
+    ).stdout.splitlines()
     assert "deny" in denial
     assert {"yaml", "click", "typing", "dataclasses", "subprocess", "pathlib"}.isdisjoint(modules.split())

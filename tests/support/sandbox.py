@@ -16,6 +16,7 @@ from knowledge_check.settings.schema import Settings
 
 PROJECT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
+UNMEASURED = {"COVERAGE_PROCESS_CONFIG": ""}  # for tests of what is imported, as coverage imports much itself
 
 
 def clean_environment(home):
@@ -29,6 +30,7 @@ def clean_environment(home):
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_EDITOR": "true",
         "GIT_PAGER": "cat",
+        "COVERAGE_PROCESS_CONFIG": os.environ.get("COVERAGE_PROCESS_CONFIG", ""),
     }
 
 
