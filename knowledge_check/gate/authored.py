@@ -16,6 +16,7 @@ from knowledge_check.gate.subject import check_of
 from knowledge_check.learner import memory, questions
 from knowledge_check.quiz.question import Question
 from knowledge_check.quiz.quiz import Quiz
+from knowledge_check.quiz.vetting import overlap
 from knowledge_check.workspace import Workspace
 
 _STOCK = 12  # closed questions to ask an author for, so that misses can be asked again
@@ -42,6 +43,9 @@ def authored_round(
         for q in chosen
     )
     wordings = [Wording(_fitted(question, slots[n]), n) for n, question in enumerate(chosen)]
+    if closing:  # it is never restocked, so a void question's replacement must be at hand
+        spares = (q for q in stock if not any(q == asked or overlap(q, asked) for asked in chosen))
+        wordings += [Wording(with_options(question, LEVELS[level].options), None) for question in spares]
     round_ = Round(
         quiz.id, closing, level, "", quiz.author, quiz.brief, slots, tuple(wordings), notices=quiz.notices
     )

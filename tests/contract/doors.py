@@ -143,7 +143,7 @@ class Terminal(Door):
         self.type("")
 
     def finish(self):
-        if self.at("Enter to finish"):
+        if self.at("Enter to finish") or self.at("Enter to go on"):
             self.type("")
         assert not self.screen.endswith(PROMPT), self.screen
         self.code = self.session.finish()
@@ -329,9 +329,8 @@ class Practice(Terminal):
             self.type(line)
 
     def finish(self):
-        if self.at("Enter to go on"):
-            self.type("")
-        assert self.session.finish() == 0
+        super().finish()
+        assert self.code == 0
 
     def labels(self):
         (module,) = self.box.json("map", "--json")["modules"]

@@ -168,7 +168,7 @@ STORIES = {
     ),
     "left with a question unanswered": Story(
         [START, step("answer", RIGHT, WRONG), step("leave", "d")],
-        MISSED._replace(blocked=False),
+        failed(33, "right missed", blocked=False),
         (Gate,),
         failure=True,
     ),
