@@ -3,11 +3,11 @@
 import contextlib
 import re
 
-from tests.support.github_scene import Scene
 from tests.support.github_server import GitHubServer
+from tests.support.pull_request import PullRequestFixture
 
 
-class Thread(Scene):
+class Thread(PullRequestFixture):
     def questions(self):
         """The open quiz's prompts and options, by number."""
         (quiz,) = self.open_quizzes

@@ -10,7 +10,7 @@ from knowledge_check.github.options import Options
 from knowledge_check.github.sealing import Seal, unpack
 from tests.authors.model import samples
 from tests.support.claude_server import KEY, ClaudeServer, by_purpose
-from tests.support.github_scene import SECRET, rules, sheet
+from tests.support.pull_request import SECRET, rules, sheet
 
 
 def test_the_real_command_needs_no_secret_and_no_key(plain):
@@ -57,70 +57,68 @@ def test_a_seal_is_bound_to_its_key_repository_and_pull_request():
         Seal({"KNOWLEDGE_CHECK_SECRET": "hunter2"}, 1, 2)
 
 
-def test_a_new_secret_replaces_the_quiz_and_keeps_the_count(scene):
-    scene.open().run()
-    scene.answer(right=False)
-    scene.env["KNOWLEDGE_CHECK_SECRET"] = SECRET[::-1]
-    scene.run()
-    assert "attempt 2 of 3" in scene.status() and len(scene.open_quizzes) == 1
+def test_a_new_secret_replaces_the_quiz_and_keeps_the_count(pr):
+    pr.open().run()
+    pr.answer(right=False)
+    pr.env["KNOWLEDGE_CHECK_SECRET"] = SECRET[::-1]
+    pr.run()
+    assert "attempt 2 of 3" in pr.status() and len(pr.open_quizzes) == 1
 
 
-def test_a_model_is_not_used_where_its_key_could_not_be_sealed(scene):
-    del scene.env["KNOWLEDGE_CHECK_SECRET"]
-    scene.open(samples.NEW, base=samples.OLD).run()
-    assert not scene.model.calls and "needs the Action's `secret` input" in scene.text("quiz")
+def test_a_model_is_not_used_where_its_key_could_not_be_sealed(pr):
+    del pr.env["KNOWLEDGE_CHECK_SECRET"]
+    pr.open(samples.NEW, base=samples.OLD).run()
+    assert not pr.model.calls and "needs the Action's `secret` input" in pr.text("quiz")
 
 
-def test_model_calls_are_capped_across_pushes(scene):
-    scene.options = Options(max_model_calls=2)
-    scene.open().run()
+def test_model_calls_are_capped_across_pushes(pr):
+    pr.options = Options(max_model_calls=2)
+    pr.open().run()
     for name in ("tax", "duty"):
-        scene.push({"shop/fees.py": rules(name)})
-        scene.run()
-    assert scene.model.calls == ["write", "write"]
-    assert "reached its cap of 2" in scene.text("quiz")
+        pr.push({"shop/fees.py": rules(name)})
+        pr.run()
+    assert pr.model.calls == ["write", "write"]
+    assert "reached its cap of 2" in pr.text("quiz")
 
 
-def test_with_the_model_away_the_built_in_author_asks_and_says_so(scene):
-    scene.model.is_down = True
-    scene.open(samples.NEW, base=samples.OLD).run()
-    assert "overloaded" in scene.text("quiz") and scene.status().endswith("(self-check).")
+def test_with_the_model_away_the_built_in_author_asks_and_says_so(pr):
+    pr.model.is_down = True
+    pr.open(samples.NEW, base=samples.OLD).run()
+    assert "overloaded" in pr.text("quiz") and pr.status().endswith("(self-check).")
 
 
-def test_an_outage_does_not_count_as_nothing_to_grade(scene):
-    scene.model.is_down = True
-    scene.open({"db/f.sql": "return next_day;\n"}, settings="mode: strict\nungraded: allow\n").run()
-    assert scene.status().startswith("error") and "overloaded" in scene.text("note")
-    scene.model.is_down = False
-    scene.say("/knowledge-check")
-    assert scene.round.is_gradable
+def test_an_outage_does_not_count_as_nothing_to_grade(pr):
+    pr.model.is_down = True
+    pr.open({"db/f.sql": "return next_day;\n"}, settings="mode: strict\nungraded: allow\n").run()
+    assert pr.status().startswith("error") and "overloaded" in pr.text("note")
+    pr.model.is_down = False
+    pr.say("/knowledge-check")
+    assert pr.round.is_gradable
 
 
-def test_a_grader_outage_is_an_error_and_costs_no_attempt(scene):
-    scene.model.asks_open = True
-    scene.open().run()
-    scene.model.is_down = True
-    assert scene.answer().result == "error"
-    scene.answer(right=False)
-    assert (
-        scene.status().startswith("error") and not scene.posted("result") and len(scene.posted("note")) == 1
-    )
-    scene.model.is_down = False
-    assert scene.say("/knowledge-check").score == "100"
+def test_a_grader_outage_is_an_error_and_costs_no_attempt(pr):
+    pr.model.asks_open = True
+    pr.open().run()
+    pr.model.is_down = True
+    assert pr.answer().result == "error"
+    pr.answer(right=False)
+    assert pr.status().startswith("error") and not pr.posted("result") and len(pr.posted("note")) == 1
+    pr.model.is_down = False
+    assert pr.say("/knowledge-check").score == "100"
 
 
-def test_a_grader_outage_can_be_waived(scene):
-    scene.model.asks_open = True
-    scene.open().run()
-    scene.model.is_down = True
-    scene.answer()
-    assert scene.say("/knowledge-check waive The model is away", "bob").result == "override"
+def test_a_grader_outage_can_be_waived(pr):
+    pr.model.asks_open = True
+    pr.open().run()
+    pr.model.is_down = True
+    pr.answer()
+    assert pr.say("/knowledge-check waive The model is away", "bob").result == "override"
 
 
-def test_a_model_set_up_later_replaces_a_quiz_that_cannot_be_graded(scene):
-    model, scene.model = scene.model, None
-    scene.open({"db/f.sql": "return next_day;\n"}).run()
-    assert not scene.round.is_gradable
-    scene.model = model
-    scene.say("/knowledge-check")
-    assert scene.round.is_gradable and len(scene.open_quizzes) == 1
+def test_a_model_set_up_later_replaces_a_quiz_that_cannot_be_graded(pr):
+    model, pr.model = pr.model, None
+    pr.open({"db/f.sql": "return next_day;\n"}).run()
+    assert not pr.round.is_gradable
+    pr.model = model
+    pr.say("/knowledge-check")
+    assert pr.round.is_gradable and len(pr.open_quizzes) == 1

@@ -53,13 +53,13 @@ def problems(value, content, openapi, *, whole):
     return [error.message for error in Draft202012Validator(schema).iter_errors(value)]
 
 
-def test_every_call_and_reply_has_githubs_shape(openapi, scene):
-    scene.open(author="Copilot").server.login = "gatekeeper"
-    scene.run()
-    scene.answer(login="bob")
-    with GitHub(Api(scene.server.api_url, TOKEN, None, None), NAME) as github:
+def test_every_call_and_reply_has_githubs_shape(openapi, pr):
+    pr.open(author="Copilot").server.login = "gatekeeper"
+    pr.run()
+    pr.answer(login="bob")
+    with GitHub(Api(pr.server.api_url, TOKEN, None, None), NAME) as github:
         assert github.pull_numbers("acme", "feature") == [1]
-    exchanges = scene.server.exchanges
+    exchanges = pr.server.exchanges
     assert {(item.method, item.route) for item in exchanges} == {route[:2] for route in ROUTES}
     for item in exchanges:
         operation = openapi["paths"][item.route][item.method.lower()]

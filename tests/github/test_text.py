@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 
 from knowledge_check.authors.port import AuthorError
 from knowledge_check.quiz.question import Excerpt
-from tests.support.github_scene import sheet
 from tests.support.github_server import refusal
+from tests.support.pull_request import sheet
 
 NASTY = (
     "@octocat #12 <img src=x> ![i](http://evil.invalid/i.png) [l](http://evil.invalid) </details> "
@@ -66,7 +66,7 @@ def rewriting(model, change):
     model.write = rewritten
 
 
-def test_no_mention_html_image_or_link_comes_through(scene):
+def test_no_mention_html_image_or_link_comes_through(pr):
     path = "shop/a`](x) @octocat <b>.sh"
     line = f"return 1 {NASTY}"
 
@@ -75,46 +75,46 @@ def test_no_mention_html_image_or_link_comes_through(scene):
         spoilt = replace(question, prompt=f"{question.prompt}\n\n{NASTY}", explanation=NASTY, topic=NASTY)
         return replace(spoilt, options=options, excerpt=Excerpt(path, 1, line))
 
-    scene.model.asks_open = True
-    rewriting(scene.model, spoil)
-    scene.open({path: f"{line}\n", "<img src=x>@octocat.md": "Words\n"}).run()
-    pages = [scene.text("quiz")]
+    pr.model.asks_open = True
+    rewriting(pr.model, spoil)
+    pr.open({path: f"{line}\n", "<img src=x>@octocat.md": "Words\n"}).run()
+    pages = [pr.text("quiz")]
     assert "who pays" in pages[0]
-    runs = [scene.say(f"{sheet(scene.round, right=False)}\n\n```\n{NASTY}\n````\n{NASTY}")]
-    runs.append(scene.say(f"/knowledge-check dispute 1 {NASTY}"))
-    scene.model.is_down = True
-    scene.answer()
-    runs.append(scene.say(f"/knowledge-check waive {NASTY}\n\n{NASTY}", "bob"))
+    runs = [pr.say(f"{sheet(pr.round, right=False)}\n\n```\n{NASTY}\n````\n{NASTY}")]
+    runs.append(pr.say(f"/knowledge-check dispute 1 {NASTY}"))
+    pr.model.is_down = True
+    pr.answer()
+    runs.append(pr.say(f"/knowledge-check waive {NASTY}\n\n{NASTY}", "bob"))
     assert runs[-1].result == "override"
-    for text in (*pages, *(run.summary for run in runs), *(c["body"] for c in scene.posted("result"))):
+    for text in (*pages, *(run.summary for run in runs), *(c["body"] for c in pr.posted("result"))):
         page = Page(text)
         assert page.tags <= OURS and page.depth == 0
-        assert all(link.startswith(scene.server.url) for link in page.links)
+        assert all(link.startswith(pr.server.url) for link in page.links)
         assert not re.search(r"@octocat|#12|http://evil", page.prose)
 
 
-def test_no_workflow_command_reaches_the_log(scene):
-    scene.open().server.fail("GET", "/comments", refusal(400, "x\n::add-mask::a ##[error]b %0A:::c"))
-    prefix, _, rest = scene.run(code=3).console.partition("title=knowledge-check::")
+def test_no_workflow_command_reaches_the_log(pr):
+    pr.open().server.fail("GET", "/comments", refusal(400, "x\n::add-mask::a ##[error]b %0A:::c"))
+    prefix, _, rest = pr.run(code=3).console.partition("title=knowledge-check::")
     assert prefix == "::error " and rest.count("\n") == 1
     assert "add-mask" in rest and not re.search(r"::|##\[|%0A", rest)
 
 
-def test_secrets_in_answers_and_errors_are_removed(scene):
+def test_secrets_in_answers_and_errors_are_removed(pr):
     secret = "ghp_" + "a1" * 18
-    scene.model.asks_open = True
-    scene.open().run()
+    pr.model.asks_open = True
+    pr.open().run()
 
     def leak(*_):
         raise AuthorError(f"bad key {secret}")
 
-    scene.model.write = leak
-    scene.say(f"{sheet(scene.round, right=False)} {secret}")
-    assert scene.posted("result")
-    assert secret not in str([c for c in scene.server.comments if c["user"]["type"] == "Bot"])
+    pr.model.write = leak
+    pr.say(f"{sheet(pr.round, right=False)} {secret}")
+    assert pr.posted("result")
+    assert secret not in str([c for c in pr.server.comments if c["user"]["type"] == "Bot"])
 
 
-def test_a_wordy_model_still_fits_in_a_comment(scene):
+def test_a_wordy_model_still_fits_in_a_comment(pr):
     rng = random.Random(1)
 
     def wordy(question):
@@ -123,8 +123,8 @@ def test_a_wordy_model_still_fits_in_a_comment(scene):
             explanation=" ".join("".join(rng.choices(string.ascii_lowercase, k=7)) for _ in range(1500)),
         )
 
-    rewriting(scene.model, wordy)
-    scene.open().run()
-    done = scene.answer()
+    rewriting(pr.model, wordy)
+    pr.open().run()
+    done = pr.answer()
     assert done.result == "pass" and done.log
-    assert "too long for a comment" in scene.text("result")
+    assert "too long for a comment" in pr.text("result")

@@ -8,8 +8,8 @@ import pytest
 
 from knowledge_check.change.push_command import push_arguments, updates_for
 from knowledge_check.terminal import callers
-from tests.support.hook_scene import add_hook, blocks_push, start
 from tests.support.quizzes import SCHEMA
+from tests.support.team_hooks import add_hook, blocks_push, start
 
 CHECK = "knowledge-check hook pre-push"
 ON_A_TERMINAL = f"import os, subprocess\nexit(subprocess.call({CHECK.split()}, stdin=os.openpty()[1]))\n"

@@ -15,8 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.support.github_scene import Scene, sheet
 from tests.support.github_server import GitHubServer
+from tests.support.pull_request import PullRequestFixture, sheet
 from tests.support.quizzes import PROMPT, options_on, play
 from tests.support.sandbox import BIN, Sandbox
 
@@ -139,37 +139,37 @@ def clone(box):
     save("clone/repository.txt", box.run("git", "fast-export", "--all").stdout)
 
 
-def retry(scene):
-    scene.say(sheet(scene.round, right={1}))
-    scene.say("/knowledge-check dispute 2 It is the card")
+def retry(pr):
+    pr.say(sheet(pr.round, right={1}))
+    pr.say("/knowledge-check dispute 2 It is the card")
 
 
-def replacement(scene):
-    scene.script.set(ruling="void")
-    retry(scene)
+def replacement(pr):
+    pr.script.set(ruling="void")
+    retry(pr)
 
 
-def passed(scene):
-    scene.say(sheet(scene.round, right={1, 2}))
+def passed(pr):
+    pr.say(sheet(pr.round, right={1, 2}))
 
 
-def waived(scene):
+def waived(pr):
     for _ in range(3):
-        scene.say(sheet(scene.round, right=False))
-    scene.say("/knowledge-check waive We went through it on a call", "bob")
+        pr.say(sheet(pr.round, right=False))
+    pr.say("/knowledge-check waive We went through it on a call", "bob")
 
 
 def pull_request(box, story):
     bare = box.folder / "github.git"
     box.git("init", "-q", "--bare", "--template=", "-b", "main", bare)
     with GitHubServer(bare, box.env) as server:
-        scene = Scene(box, server)
-        scene.script = Model(box.folder)
-        scene.env |= scene.script.env
+        pr = PullRequestFixture(box, server)
+        pr.script = Model(box.folder)
+        pr.env |= pr.script.env
         served_at, server.url, server.api_url = server.url, "https://github.example", "https://api.example"
         names = ("gift", "rush", "bulk", "cold", "night", "sea", "air", "rail", "road")
-        scene.open({"shop/fees.py": functions(*names[: 9 if story is waived else 6])}).run()
-        story(scene)
+        pr.open({"shop/fees.py": functions(*names[: 9 if story is waived else 6])}).run()
+        story(pr)
         thread = {"comments": server.comments, "statuses": server.statuses}
     text = json.dumps(thread, indent=1, ensure_ascii=False).replace(served_at, "https://github.example")
     save(f"pull_requests/{story.__name__}.json", f"{text}\n")

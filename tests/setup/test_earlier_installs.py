@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.hook_scene import (
+from tests.support.quizzes import SCHEMA
+from tests.support.sandbox import BIN
+from tests.support.team_hooks import (
     RECORD,
     add_hook,
     blocks,
@@ -18,8 +20,6 @@ from tests.support.hook_scene import (
     runs,
     start,
 )
-from tests.support.quizzes import SCHEMA
-from tests.support.sandbox import BIN
 
 TEAMS = f"#!/bin/sh\n{RECORD}\n"
 

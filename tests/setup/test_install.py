@@ -4,9 +4,9 @@ import shutil
 import pytest
 
 from knowledge_check.setup.scripts import STAGES, hook_script
-from tests.support.hook_scene import STRICT, add_hook, blocks, files
 from tests.support.quizzes import PROMPT, SCHEMA
 from tests.support.sandbox import BIN, PROJECT
+from tests.support.team_hooks import STRICT, add_hook, blocks, files
 
 
 def test_install_twice_then_uninstall_restores_everything(sandbox):

@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
-from tests.support.hook_scene import (
+from tests.support.quizzes import SCHEMA
+from tests.support.sandbox import Sandbox
+from tests.support.team_hooks import (
     RECORD,
     add_hook,
     blocks,
@@ -19,8 +21,6 @@ from tests.support.hook_scene import (
     runs,
     start,
 )
-from tests.support.quizzes import SCHEMA
-from tests.support.sandbox import Sandbox
 
 HOOK = ".git/hooks/pre-commit"
 PARTS = 'for part in "$folder/$name.d"/*; do "$part" || exit; done\n'

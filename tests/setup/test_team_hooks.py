@@ -4,7 +4,9 @@ import sys
 
 import pytest
 
-from tests.support.hook_scene import (
+from tests.support.quizzes import SCHEMA
+from tests.support.sandbox import BIN, Sandbox
+from tests.support.team_hooks import (
     RECORD,
     add_hook,
     blocks,
@@ -17,8 +19,6 @@ from tests.support.hook_scene import (
     runs,
     start,
 )
-from tests.support.quizzes import SCHEMA
-from tests.support.sandbox import BIN, Sandbox
 
 LINT = '[ -z "${LINT-}" ]'
 

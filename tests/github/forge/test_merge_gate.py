@@ -8,7 +8,7 @@ from tests.authors.model import samples
 from tests.github.forge.act import Act, logs_workflow
 from tests.github.forge.gitea import Gitea, eventually
 from tests.support.claude_server import KEY, ClaudeServer, by_purpose
-from tests.support.github_scene import SECRET, sheet
+from tests.support.pull_request import SECRET, sheet
 
 NAME = "owner/shop"
 REPO = f"repos/{NAME}"

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from tests.support.hook_scene import (
+from tests.support.quizzes import SCHEMA, knows, play
+from tests.support.team_hooks import (
     RECORD,
     add_hook,
     blocks,
@@ -15,7 +16,6 @@ from tests.support.hook_scene import (
     runs,
     start,
 )
-from tests.support.quizzes import SCHEMA, knows, play
 
 
 def test_a_tracked_hook_in_another_language_gets_a_neighbour_in_the_configuration(current):

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.support.hook_scene import (
+from tests.support.quizzes import SCHEMA, knows, play
+from tests.support.team_hooks import (
     RECORD,
     add_hook,
     blocks,
@@ -15,7 +16,6 @@ from tests.support.hook_scene import (
     runs,
     start,
 )
-from tests.support.quizzes import SCHEMA, knows, play
 
 HEADERS = {8: '#!/usr/bin/env sh\n. "$(dirname -- "$0")/_/husky.sh"\n\n', 9: ""}
 

@@ -3,9 +3,9 @@
 import re
 
 from knowledge_check.setup import lefthook
-from tests.support.hook_scene import RECORD, add_hook, blocks, blocks_push, install, problems, runs, start
 from tests.support.quizzes import MORE_SCHEMA, SCHEMA, knows, play
 from tests.support.sandbox import PROJECT
+from tests.support.team_hooks import RECORD, add_hook, blocks, blocks_push, install, problems, runs, start
 
 RECIPE = re.search(r"(?s)## lefthook.*?```yaml\n(.*?)```", (PROJECT / "docs/install.md").read_text())[1]
 TEAMS = "".join(

@@ -3,7 +3,9 @@
 import pytest
 import yaml
 
-from tests.support.hook_scene import (
+from tests.support.quizzes import SCHEMA, knows, play
+from tests.support.sandbox import PROJECT
+from tests.support.team_hooks import (
     RECORD,
     add_hook,
     blocks,
@@ -14,8 +16,6 @@ from tests.support.hook_scene import (
     runs,
     start,
 )
-from tests.support.quizzes import SCHEMA, knows, play
-from tests.support.sandbox import PROJECT
 
 LINT = {"id": "lint", "name": "lint", "entry": "./lint", "stages": ["pre-commit"], "pass_filenames": False}
 

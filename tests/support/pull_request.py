@@ -101,7 +101,7 @@ class ScriptedModel:
             raise AuthorError("the server is overloaded")
 
 
-class Scene:
+class PullRequestFixture:
     """Alice's pull request 1, from `feature` to `main`. Bob may write; Olga is an admin."""
 
     def __init__(self, sandbox, server):
