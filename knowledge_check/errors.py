@@ -16,3 +16,8 @@ class UsageError(Failure):
     """The command, the settings or an input file needs correcting."""
 
     exit_code = 2
+
+
+def cause_of(error: Exception) -> str:
+    """For an error that may not be one of ours."""
+    return error.cause if isinstance(error, Failure) else f"Unexpected {type(error).__name__}: {error}"

@@ -11,12 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from knowledge_check.agent.claude_files import settings_files
-from knowledge_check.agent.policy import gate_settings, read_object
+from knowledge_check.agent.gate_settings import gate_settings, read_object
 from knowledge_check.agent.setup import SKILL_FILE, hook_groups, our_commands
 from knowledge_check.agent.trace import last_trace, trace_path
 from knowledge_check.errors import UsageError
-
-Diagnosis = tuple[bool, str, str]  # ok, what was found, the fix
+from knowledge_check.setup.diagnosis import Diagnosis
 
 _INSTALL = "Run `knowledge-check install --claude-code`."
 _RECENT = 86400  # seconds for which an error counts as a failure
@@ -26,12 +25,14 @@ def diagnose(root: Path, env: Mapping[str, str]) -> list[Diagnosis]:
     try:
         diagnoses = list(_wiring(root, env))
     except UsageError as error:
-        diagnoses = [(False, "The edit gate's set-up cannot be read.", str(error))]
+        diagnoses = [Diagnosis(False, "The edit gate's set-up cannot be read.", str(error))]
     if trace := last_trace(env):
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(trace.at))
         diagnosis = f"The edit gate failed on {when} and let the tool run: {trace.error} ({trace.where})"
         diagnoses.append(
-            (time.time() - trace.at > _RECENT, diagnosis, f"Mend that, then delete {trace_path(env)}.")
+            Diagnosis(
+                time.time() - trace.at > _RECENT, diagnosis, f"Mend that, then delete {trace_path(env)}."
+            )
         )
     return diagnoses
 
@@ -42,29 +43,35 @@ def _wiring(root: Path, env: Mapping[str, str]) -> Iterator[Diagnosis]:
     has_plugin, has_hooks = _has_plugin(files), any(commands.values())
     if not has_plugin and not has_hooks:
         armed = "armed" if settings.enforce else "off"
-        yield not settings.enforce, f"The edit gate is {armed}, and Claude Code does not call it.", _INSTALL
+        yield Diagnosis(
+            not settings.enforce, f"The edit gate is {armed}, and Claude Code does not call it.", _INSTALL
+        )
         return
     lasting = f"{settings.ttl_minutes} minutes" if settings.ttl_minutes else "until the batch ends"
     state = (
         f"armed (level {settings.difficulty}, a pass lasts {lasting})" if settings.enforce else "not armed"
     )
-    yield True, f"Claude Code calls the edit gate, which is {state}.", ""
+    yield Diagnosis(True, f"Claude Code calls the edit gate, which is {state}.")
     if next((file["disableAllHooks"] for file in reversed(files) if "disableAllHooks" in file), False):
-        yield False, "Claude Code's hooks are turned off.", "Remove disableAllHooks from its settings."
+        yield Diagnosis(
+            False, "Claude Code's hooks are turned off.", "Remove disableAllHooks from its settings."
+        )
     if has_plugin and has_hooks:
-        yield (
+        yield Diagnosis(
             False,
             "The plugin and the settings both call the gate.",
             "Disable the plugin, or remove the hooks.",
         )
     if not has_plugin and (missing := [event for event, found in commands.items() if not found]):
-        yield False, f"The gate has no {' or '.join(missing)} hook.", _INSTALL
+        yield Diagnosis(False, f"The gate has no {' or '.join(missing)} hook.", _INSTALL)
     if not has_plugin and not (root / SKILL_FILE).is_file():
-        yield False, f"The gate's skill is missing from {SKILL_FILE}.", _INSTALL
+        yield Diagnosis(False, f"The gate's skill is missing from {SKILL_FILE}.", _INSTALL)
     if not shutil.which("knowledge-check", path=env.get("PATH", "")):
         hooks_run = any(_names_a_program(command) for command in commands["PreToolUse"])
         who = "the agent" if hooks_run else "Claude Code"
-        yield False, f"knowledge-check is not on PATH, so {who} cannot run it.", "Add its folder to PATH."
+        yield Diagnosis(
+            False, f"knowledge-check is not on PATH, so {who} cannot run it.", "Add its folder to PATH."
+        )
 
 
 def _has_plugin(files: list[dict[str, Any]]) -> bool:

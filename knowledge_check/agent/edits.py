@@ -88,7 +88,7 @@ def _is_plan_file(file: str, root: str, env: Mapping[str, str]) -> bool:
 
 
 def _read_policy(root: str, env: Mapping[str, str], fingerprint: int) -> dict[str, Any]:
-    from knowledge_check.agent.policy import gate_settings
+    from knowledge_check.agent.gate_settings import gate_settings
     from knowledge_check.learner.history import FILE_NAME, History
 
     settings = gate_settings(root, env)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from knowledge_check.agent import places
 from knowledge_check.agent.edits import SKILL, context
-from knowledge_check.agent.policy import gate_settings
+from knowledge_check.agent.gate_settings import gate_settings
 from knowledge_check.change.git import Repository
 from knowledge_check.learner import memory
 from knowledge_check.learner.gate import GateStore, worktrees_having

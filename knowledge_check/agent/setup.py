@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from knowledge_check.agent.edits import SKILL, TOOLS
-from knowledge_check.agent.policy import gate_settings, read_object
+from knowledge_check.agent.gate_settings import gate_settings, read_object
 from knowledge_check.errors import Failure, UsageError
 from knowledge_check.settings.sources import read_text
 from knowledge_check.setup.shipped import shipped_text

@@ -8,11 +8,13 @@ import os
 import sys
 import traceback
 from collections.abc import Mapping
+from pathlib import Path
 from typing import NamedTuple
 
-from knowledge_check.errors import Failure
+from knowledge_check.errors import cause_of
 from knowledge_check.settings import locations
 from knowledge_check.text.escaping import one_line
+from knowledge_check.text.files import replace_file
 from knowledge_check.text.redaction import redact
 
 
@@ -28,15 +30,12 @@ def trace_path(env: Mapping[str, str]) -> str:
 
 def leave_trace(error: Exception, env: Mapping[str, str], now: float) -> None:
     """Nothing of the payload is kept: it holds the person's code."""
-    cause = str(error) if isinstance(error, Failure) else f"{type(error).__name__}: {error}"
     frames = traceback.extract_tb(error.__traceback__)
     where = " > ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in frames[-4:])
-    trace, path = Trace(now, one_line(redact(cause))[:500], where), trace_path(env)
+    trace, path = Trace(now, one_line(redact(cause_of(error)))[:500], where), trace_path(env)
     try:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        with open(draft := f"{path}.{os.getpid()}", "w", encoding="utf-8") as file:
-            json.dump({"version": 1, **trace._asdict()}, file)
-        os.replace(draft, path)
+        replace_file(Path(path), json.dumps({"version": 1, **trace._asdict()}))
     except OSError:
         with contextlib.suppress(OSError):
             print(f"knowledge-check: the gate failed and let the tool run: {trace.error}", file=sys.stderr)

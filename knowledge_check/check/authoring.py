@@ -24,7 +24,7 @@ class Authoring:
             check.material, workspace.rng, questions.asked_identities(workspace.history)
         )
         model = workspace.model if given is None else None
-        self._job = preparing.Job.of(workspace, model, check) if model else None
+        self._job = preparing.WritingJob.of(workspace, model, check) if model else None
         self._writer: Child[QuestionSet] | None = None
         self._head_start: Child[QuestionSet] | None = None
         self._opener: Question | None = None
@@ -109,7 +109,7 @@ class Authoring:
             questions.discard(self._workspace.history, job.key)
         return quiz
 
-    def _written_for(self, job: preparing.Job) -> QuestionSet:
+    def _written_for(self, job: preparing.WritingJob) -> QuestionSet:
         history, listener = self._workspace.history, self._composer.hear
         if self._writer:
             return self._writer.result()

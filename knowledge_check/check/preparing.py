@@ -34,7 +34,7 @@ _POLL_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Job:
+class WritingJob:
     """One quiz to be written, with all that another process needs for it."""
 
     model: Model
@@ -46,7 +46,7 @@ class Job:
     now: float
 
     @classmethod
-    def of(cls, workspace: Workspace, model: Model, check: Check) -> Job:
+    def of(cls, workspace: Workspace, model: Model, check: Check) -> WritingJob:
         settings, history = workspace.settings, workspace.history
         key, seconds = written.key_for(check.material, settings), settings.timeout + GRACE_SECONDS
         place = (history.path, history.repository)
@@ -64,7 +64,7 @@ class Job:
         return f"wanted {self.branch}"
 
 
-def start(history: History, job: Job) -> bool:
+def start(history: History, job: WritingJob) -> bool:
     """Returns at once. False if the quiz is ready already."""
     ticket = os.urandom(8).hex()
     with history.transaction():
@@ -78,7 +78,7 @@ def start(history: History, job: Job) -> bool:
     return True
 
 
-def join(history: History, job: Job) -> bool:
+def join(history: History, job: WritingJob) -> bool:
     """Whether a writer is at work on this quiz. One that has yet to begin is called off."""
     with history.transaction():
         if _noted(history, job.queue).get("key") == job.key:
@@ -86,12 +86,12 @@ def join(history: History, job: Job) -> bool:
         return _noted(history, _WRITING).get("key") == job.key and _is_locked(history)
 
 
-def follow(job: Job, listener: DraftListener) -> Child[QuestionSet]:
+def follow(job: WritingJob, listener: DraftListener) -> Child[QuestionSet]:
     """Read along with the writer at work. If that is killed this takes over, so it has twice the time."""
     return Child(_read_along, job, seconds=2 * job.seconds, listener=listener)
 
 
-def _read_along(job: Job, listener: DraftListener) -> QuestionSet:
+def _read_along(job: WritingJob, listener: DraftListener) -> QuestionSet:
     with History(*job.history) as history:
         heard = None
         while True:
@@ -112,7 +112,7 @@ def _read_along(job: Job, listener: DraftListener) -> QuestionSet:
     return job.write(listener)
 
 
-def _write_in_turn(job: Job, ticket: str) -> None:
+def _write_in_turn(job: WritingJob, ticket: str) -> None:
     # The commit that lent us its index is over, and the next may be writing a file of that name.
     job.material.change.after.repository.env.pop("GIT_INDEX_FILE", None)
     with History(*job.history) as history:
@@ -124,7 +124,7 @@ def _write_in_turn(job: Job, ticket: str) -> None:
             time.sleep(_POLL_SECONDS)
 
 
-def _begin(history: History, job: Job, ticket: str) -> bool:
+def _begin(history: History, job: WritingJob, ticket: str) -> bool:
     with history.transaction():
         if _noted(history, job.queue).get("ticket") != ticket:
             return False
@@ -133,7 +133,7 @@ def _begin(history: History, job: Job, ticket: str) -> bool:
         return True
 
 
-def _write(history: History, job: Job) -> None:
+def _write(history: History, job: WritingJob) -> None:
     def report(**news: Any) -> None:
         _note(history, _WRITING, **_noted(history, _WRITING) | news)
 

@@ -11,7 +11,7 @@ import click
 
 from knowledge_check import __version__
 from knowledge_check.cli.parts import say
-from knowledge_check.errors import Failure
+from knowledge_check.errors import Failure, cause_of
 
 # Command name: module in this package. The function has the command's name, with `_command` after it.
 COMMANDS = {
@@ -87,7 +87,7 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         if os.environ.get("KNOWLEDGE_CHECK_DEBUG"):
             raise
-        say(f"Unexpected {type(error).__name__}: {error}. KNOWLEDGE_CHECK_DEBUG=1 shows the traceback.")
+        say(f"{cause_of(error)}. KNOWLEDGE_CHECK_DEBUG=1 shows the traceback.")
         return 3
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from knowledge_check.agent import briefing, hook, replies
-from knowledge_check.agent.policy import gate_settings
+from knowledge_check.agent.gate_settings import gate_settings
 from knowledge_check.check.standalone import Request
 from knowledge_check.cli.options import read_stdin, with_plan_file
 from knowledge_check.cli.parts import UNATTENDED, open_workspace, say

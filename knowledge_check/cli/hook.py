@@ -6,7 +6,7 @@ import os
 import sys
 
 from knowledge_check.cli.parts import UNATTENDED, find_repository, history_path, say, workspace_for
-from knowledge_check.errors import Failure, UsageError
+from knowledge_check.errors import UsageError, cause_of
 from knowledge_check.hooks import commit
 from knowledge_check.learner.history import History
 from knowledge_check.settings.sources import load_settings
@@ -28,8 +28,7 @@ def run_hook(stage: str, *, auto: bool = False) -> int:
     except Exception as error:
         if os.environ.get("KNOWLEDGE_CHECK_DEBUG"):
             raise
-        cause = str(error) if isinstance(error, Failure) else f"Unexpected {type(error).__name__}: {error}"
-        say(f"{cause.rstrip('.')}. Going on without a check.")
+        say(f"{cause_of(error)}. Going on without a check.")
         return 0
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import random
 
     from knowledge_check.authors.port import Model
+    from knowledge_check.terminal.screen import Screen
 
 
 UNATTENDED = "Unattended run (--auto): the check is skipped, and nothing is settled."
@@ -73,6 +74,18 @@ def workspace_for(repository: Repository, settings: Settings, history: History) 
     for notice in history.notices:
         say(notice)
     return Workspace(repository, settings, history, time.time, make_rng, make_model)
+
+
+def persons_screen(workspace: Workspace, what_to_run: str) -> Screen | None:
+    """None, with the reason said, if nobody is there."""
+    from knowledge_check.terminal.presence import Absence, find_person
+    from knowledge_check.terminal.screen import Screen
+
+    person = find_person(os.environ, wait=workspace.settings.wait)
+    if isinstance(person, Absence):
+        say(f"Cannot ask: {person.cause}. {person.who_runs} {what_to_run}.")
+        return None
+    return Screen.on(person, os.environ)
 
 
 def program_path() -> str:

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from knowledge_check.cli.parts import open_workspace, say
+from knowledge_check.cli.parts import open_workspace, persons_screen, say
 from knowledge_check.settings.schema import AUTHORS
 
 if TYPE_CHECKING:
     from knowledge_check.practice.survey import Survey
-    from knowledge_check.terminal.screen import Screen
     from knowledge_check.workspace import Workspace
 
 author_option = click.option("--author", type=click.Choice(AUTHORS), help="Who writes the questions.")
@@ -43,24 +42,11 @@ def practice_command(mode: str | None, module: str | None, only_list: bool, auth
             say("Nothing to practise: there is no source code outside tests, vendored and generated files.")
         elif only_list:
             _list_components(workspace, found)
-        elif screen := persons_screen(workspace, "practice"):
+        elif screen := persons_screen(workspace, "`knowledge-check practice` in a terminal"):
             PracticeScreen(screen, workspace, found).run(mode)
         else:
             return 1
     return 0
-
-
-def persons_screen(workspace: Workspace, command: str) -> Screen | None:
-    """None, with the reason said, if nobody is there."""
-    from knowledge_check.terminal.presence import Absence, find_person
-    from knowledge_check.terminal.screen import Screen
-
-    person = find_person(os.environ, wait=workspace.settings.wait)
-    if isinstance(person, Absence):
-        who = "Ask your user to run" if person.agent else "Run"
-        say(f"Cannot ask: {person.cause}. {who} `knowledge-check {command}` in a terminal.")
-        return None
-    return Screen.on(person, os.environ)
 
 
 def _list_components(workspace: Workspace, found: Survey) -> None:

@@ -26,7 +26,7 @@ def prepare_command(wait: bool) -> int:
         if not scope.unsettled.files:
             say("Nothing to prepare: every line is settled." if scope.whole.files else why_nothing(check))
             return 0
-        if not wait and preparing.start(workspace.history, preparing.Job.of(workspace, model, check)):
+        if not wait and preparing.start(workspace.history, preparing.WritingJob.of(workspace, model, check)):
             say(f"{model.name} is writing the next quiz in the background.")
             return 0
         authoring = Authoring(workspace, check)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from knowledge_check.cli.parts import open_workspace, say
-from knowledge_check.cli.practice import author_option, persons_screen
+from knowledge_check.cli.parts import open_workspace, persons_screen, say
+from knowledge_check.cli.practice import author_option
 from knowledge_check.text.escaping import plural
 
 
@@ -29,7 +29,7 @@ def review_command(count: int, author: str | None) -> int:
                 f"Nothing to review: your last {plural(len(review.commits), 'commit')} left no code to ask "
                 "about. Give a larger N, or try `knowledge-check practice`."
             )
-        elif screen := persons_screen(workspace, "review"):
+        elif screen := persons_screen(workspace, "`knowledge-check review` in a terminal"):
             run_review(screen, workspace, review)
         else:
             return 1

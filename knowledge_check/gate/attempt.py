@@ -10,7 +10,7 @@ from knowledge_check.check.policy import Policy
 from knowledge_check.check.store import Ending
 from knowledge_check.check.views import Lesson, Notice
 from knowledge_check.gate.progress import Progress
-from knowledge_check.gate.round import Answer, Route
+from knowledge_check.gate.round import GivenAnswer, Route
 from knowledge_check.gate.state import Saved
 from knowledge_check.gate.subject import check_of
 from knowledge_check.quiz.quiz import Quiz
@@ -48,6 +48,6 @@ def with_lesson(saved: Saved, lesson: Lesson, route: Route = "relay") -> Saved:
     else:
         turn = Progress(round_).current
         assert turn and turn.wording is not None
-        answers.append(Answer(turn.slot, turn.wording, lesson.grade, route))
+        answers.append(GivenAnswer(turn.slot, turn.wording, lesson.grade, route))
     notices = tuple(dict.fromkeys((*round_.notices, *lesson.notices)))
     return saved._replace(round=replace(round_, answers=tuple(answers), notices=notices))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from knowledge_check.gate.round import Answer, Round, Wording
+from knowledge_check.gate.round import GivenAnswer, Round, Wording
 from knowledge_check.quiz.question import Question
 from knowledge_check.quiz.scoring import Grade, Sheet
 
@@ -21,7 +21,7 @@ class Turn(NamedTuple):
 class Progress:
     def __init__(self, round_: Round) -> None:
         self.round = round_
-        self.counted: list[Answer] = []  # not those that only a wrong key brought about
+        self.counted: list[GivenAnswer] = []  # not those that only a wrong key brought about
         self.restarted = ""  # "rung" or "round", if the latest answer started one over
         self._queue = [Turn(slot) for slot in range(len(round_.slots))]
         for given in round_.answers:
@@ -93,7 +93,7 @@ class Progress:
         unanswered = len(self.round.slots) - len({given.slot for given in self.round.answers})
         return Sheet(tuple(grades), pass_mark, unanswered=unanswered)
 
-    def _replay(self, given: Answer) -> None:
+    def _replay(self, given: GivenAnswer) -> None:
         self.restarted = ""
         turn = next((turn for turn in self._queue if turn.slot == given.slot), None)
         if turn is None or given.grade.void:

@@ -29,7 +29,7 @@ class Wording(NamedTuple):
     previews: tuple[Excerpt, ...] = ()  # one per option, or none
 
 
-class Answer(NamedTuple):
+class GivenAnswer(NamedTuple):
     slot: int
     wording: int
     grade: Grade
@@ -51,7 +51,7 @@ class Round:
     brief: str
     slots: tuple[Slot, ...]
     wordings: tuple[Wording, ...]
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[GivenAnswer, ...] = ()
     objection: Objection | None = None  # nothing is graded until it is ruled on
     notices: tuple[str, ...] = ()
     exhausted: bool = False  # its author has run out of questions, so follow-ups are done without
@@ -82,7 +82,9 @@ def load_round(data: dict[str, Any]) -> Round:
             Wording(read_question(question), slot, tuple(Excerpt(**preview) for preview in previews))
             for question, slot, previews in data["wordings"]
         ),
-        "answers": tuple(Answer(**item | {"grade": _load_grade(*item["grade"])}) for item in data[_ANSWERS]),
+        "answers": tuple(
+            GivenAnswer(**item | {"grade": _load_grade(*item["grade"])}) for item in data[_ANSWERS]
+        ),
         "objection": Objection(*data["objection"]) if data["objection"] else None,
         "notices": tuple(data["notices"]),
     }

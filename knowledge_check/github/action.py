@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from knowledge_check.authors.model import choose_model
 from knowledge_check.authors.model.providers import PROVIDERS
 from knowledge_check.change.people import commits
-from knowledge_check.errors import Failure, UsageError
+from knowledge_check.errors import Failure, UsageError, cause_of
 from knowledge_check.github import statuses
 from knowledge_check.github.client import GitHub, Pull, read_pull, status_context
 from knowledge_check.github.clone import Clone, temporary_clone
@@ -55,7 +55,7 @@ def run_action(
         except Exception as error:
             if env.get("KNOWLEDGE_CHECK_DEBUG"):
                 raise
-            return run.fail(error if isinstance(error, Failure) else Failure(f"Unexpected {error!r}."))
+            return run.fail(error if isinstance(error, Failure) else Failure(f"{cause_of(error)}."))
     return 0
 
 
@@ -118,20 +118,9 @@ class _Action:
             own = commits(clone.repository, f"{clone.base}..{pull.head}")
             roles = Roles(self._github, pull, own, self._options.agents)
             model = choose_model(settings, self._job.env)
+            options, rng, today = self._options, self._rng, self._today
             shown = reconcile(
-                Run(
-                    pull,
-                    settings,
-                    self._options,
-                    clone,
-                    whole,
-                    roles,
-                    ledger,
-                    seal,
-                    model,
-                    self._rng,
-                    self._today,
-                )
+                Run(pull, settings, options, clone, whole, roles, ledger, seal, model, rng, today)
             )
         ledger.show(shown.state(settings.mode), shown.text, shown.url or self._job.run_url)
         self._job.say(shown.text)

@@ -8,14 +8,15 @@ from knowledge_check.check.attempt import GraderDown
 from knowledge_check.github import statuses
 from knowledge_check.github.client import Comment
 from knowledge_check.github.commands import Command, own_words, read_command, unquoted
+from knowledge_check.github.comment_parts import template
 from knowledge_check.github.ledger import SealedComment, Verdict
 from knowledge_check.github.notes import Declined
 from knowledge_check.github.records import Record
 from knowledge_check.github.replies import read_reply
 from knowledge_check.github.run import Run
 from knowledge_check.github.store import attempt_at
-from knowledge_check.github.wording import blocks, bullets, template
 from knowledge_check.quiz.answers import is_dont_know
+from knowledge_check.text.markup import blocks, bullets
 
 
 def answer(run: Run, comment: Comment, command: Command) -> None:

@@ -9,13 +9,14 @@ from knowledge_check.check.store import NoModel
 from knowledge_check.errors import Failure, UsageError
 from knowledge_check.github.client import Comment
 from knowledge_check.github.commands import LONGEST_REASON
+from knowledge_check.github.comment_parts import small
 from knowledge_check.github.issuing import issue
 from knowledge_check.github.ledger import DISCUSSED
 from knowledge_check.github.notes import Declined, Notes
 from knowledge_check.github.posted_quiz import PostedQuiz
 from knowledge_check.github.run import Run
 from knowledge_check.github.store import attempt_at
-from knowledge_check.github.wording import blocks, prose, small
+from knowledge_check.text.markup import blocks, prose
 
 _NUMBERED = re.compile(r"(?is)(?:question|q|#)? ?([0-9]{1,2})\b[\s.:)*_`,-]*+(.*)")
 

@@ -20,10 +20,10 @@ from knowledge_check.github.posted_quiz import MOST_FAILURES, Impasse, PostedQui
 from knowledge_check.github.quiz_comment import render_quiz
 from knowledge_check.github.records import Record
 from knowledge_check.github.run import Run
-from knowledge_check.github.wording import prose
 from knowledge_check.quiz.evidence import locate
 from knowledge_check.quiz.question import Evidence
 from knowledge_check.quiz.quiz import Quiz, new_id
+from knowledge_check.text.markup import prose
 
 MOST_PATHS = 120  # of each list in a sealed round
 MOST_CARRIED = 5  # earlier results whose diffs are read again; each covers those before it

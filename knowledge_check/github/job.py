@@ -12,11 +12,11 @@ from typing import Any, TextIO
 from knowledge_check.errors import UsageError
 from knowledge_check.github.logs import PostedLog
 from knowledge_check.github.statuses import StatusLine
-from knowledge_check.github.wording import blocks, prose
 from knowledge_check.logbook.writing import create_log_file
 from knowledge_check.settings.sources import read_text
 from knowledge_check.text.escaping import one_line
 from knowledge_check.text.front_matter import split_front_matter
+from knowledge_check.text.markup import blocks, prose
 from knowledge_check.text.redaction import redact
 
 _REQUIRED = ("GITHUB_EVENT_NAME", "GITHUB_EVENT_PATH", "GITHUB_REPOSITORY", "GITHUB_TOKEN")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from knowledge_check.github.client import Comment
 from knowledge_check.github.ledger import Ledger
 from knowledge_check.github.markers import Marker, key_of
-from knowledge_check.github.wording import blocks
+from knowledge_check.text.markup import blocks
 
 MOST_SAID = 5  # in one note; older comments are passed over in silence
 MOST_KEYS = 1_000

@@ -5,23 +5,13 @@ from __future__ import annotations
 import re
 
 from knowledge_check.check.views import QuestionView
+from knowledge_check.github.comment_parts import DOT, SELF_CHECK, folded, link_to, notices, small, template
 from knowledge_check.github.posted_quiz import MOST_FAILURES, PostedQuiz
 from knowledge_check.github.run import Run
-from knowledge_check.github.wording import (
-    DOT,
-    SELF_CHECK,
-    blocks,
-    bullets,
-    folded,
-    link_to,
-    notices,
-    prose,
-    small,
-    template,
-)
 from knowledge_check.logbook.rendering import render_not_quizzed
 from knowledge_check.quiz.question import Question
 from knowledge_check.text.escaping import code_span, fenced, plural
+from knowledge_check.text.markup import blocks, bullets, prose
 
 _IMPASSES = {
     "failures": f"{MOST_FAILURES} attempts have not passed, so there are no more quizzes on these lines.",

@@ -38,7 +38,7 @@ def _exemption(run: Run) -> StatusLine | None:
 
 
 def _check(run: Run) -> tuple[StatusLine, SealedComment | None]:
-    """The standing, and the quiz that stays open."""
+    """The status, and the quiz that stays open."""
     ledger = run.ledger
     grader_down = respond_to_comments(run)
     unsettled, settling = unsettled_lines(run)

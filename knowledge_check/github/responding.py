@@ -9,8 +9,8 @@ from knowledge_check.github.commands import Command, read_command
 from knowledge_check.github.markers import digest, key_of, read_marker
 from knowledge_check.github.notes import Declined, Notes
 from knowledge_check.github.run import Run
-from knowledge_check.github.wording import prose
 from knowledge_check.text.escaping import code_span
+from knowledge_check.text.markup import prose
 
 MOST_OUTSIDERS = 3  # who are told why their comment does not count; anyone at all can comment
 

@@ -6,19 +6,10 @@ from collections.abc import Sequence
 
 from knowledge_check.check.views import Lesson, Score
 from knowledge_check.github.client import Pull
+from knowledge_check.github.comment_parts import DOT, SELF_CHECK, folded, link_to, notices, small
 from knowledge_check.github.posted_quiz import PostedQuiz
-from knowledge_check.github.wording import (
-    DOT,
-    SELF_CHECK,
-    blocks,
-    bullets,
-    folded,
-    link_to,
-    notices,
-    prose,
-    small,
-)
 from knowledge_check.text.escaping import code_span, fenced
+from knowledge_check.text.markup import blocks, bullets, prose
 
 _MARKS = {"right": "✅", "partly right": "🟡", "missed": "❌", "ungraded": "📝", "void": "➖"}
 _TITLES = {"pass": "passed", "gaps-detected": "gaps detected", "ungraded": "not graded"}

@@ -17,11 +17,11 @@ from knowledge_check.github.records import Event, Record, Shown, tag
 from knowledge_check.github.result_comment import render_footer, render_log_section, result_sections
 from knowledge_check.github.run import Run
 from knowledge_check.github.sealing import pack
-from knowledge_check.github.wording import blocks
 from knowledge_check.logbook.log import Log
 from knowledge_check.logbook.rendering import render_log
 from knowledge_check.logbook.writing import log_names
 from knowledge_check.quiz.question import Question
+from knowledge_check.text.markup import blocks
 
 _ROOM_FOR_THE_SCORE = 6_000  # bytes
 

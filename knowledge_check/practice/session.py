@@ -22,7 +22,7 @@ SPOT_CHECK_CHANCE = 0.25
 
 
 @dataclass(frozen=True)
-class Turn:
+class AnsweredCard:
     card: Card
     source: Source
     attempt: Attempt  # at this one question
@@ -50,7 +50,7 @@ class Session:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.opening = progress.load(workspace.history)
-        self.turns: list[Turn] = []
+        self.turns: list[AnsweredCard] = []
         self.skipped = 0
         self.bonus = 0
         self.badges: list[str] = []
@@ -63,11 +63,11 @@ class Session:
     def tokens(self) -> Tokens:
         return sum((turn.attempt.sheet.tokens for turn in self.turns), Tokens())
 
-    def answer(self, card: Card, typed: str, source: Source, *, looked: bool = False) -> Turn:
+    def answer(self, card: Card, typed: str, source: Source, *, looked: bool = False) -> AnsweredCard:
         workspace, history, question = self._workspace, self._workspace.history, card.question
         store = HistoryStore(workspace, lambda: card.material)
         attempt = Attempt(store, Policy.of(workspace.settings), Quiz("", question.author, "", (question,)))
-        turn = Turn(card, source, attempt, attempt.answer([typed])[0], looked)
+        turn = AnsweredCard(card, source, attempt, attempt.answer([typed])[0], looked)
         with history.transaction():
             progress.add(history, sessions=not self.turns)
             postponed.forget(history, question.identity)
@@ -80,7 +80,7 @@ class Session:
         self.skipped += 1
         return self._workspace.rng.random() < SPOT_CHECK_CHANCE
 
-    def dispute(self, objection: str) -> Turn:
+    def dispute(self, objection: str) -> AnsweredCard:
         """Of the last turn. A better grade replaces the first, so it pays the difference."""
         workspace, history, old = self._workspace, self._workspace.history, self.turns[-1]
         assert old.receipt
@@ -108,7 +108,7 @@ class Session:
         self.badges += won
         return won
 
-    def _save(self, turn: Turn) -> Turn:
+    def _save(self, turn: AnsweredCard) -> AnsweredCard:
         history, now = self._workspace.history, self._workspace.clock()
         component, question, kind, material = turn.card
         if turn.result:
@@ -121,6 +121,6 @@ class Session:
         self.badges += turn.badges
         return turn
 
-    def _in_a_row(self, latest: Turn) -> int:
+    def _in_a_row(self, latest: AnsweredCard) -> int:
         turns = [latest, *reversed(self.turns)]
         return next((count for count, turn in enumerate(turns) if turn.result != "correct"), len(turns))

@@ -54,9 +54,7 @@ def adopt(settings: Settings, env: Mapping[str, str]) -> None:
             raise AuthorError(f"{lack.what} ({lack.remedy})")
         connect(settings, env).send(_TRIAL, settings.timeout).data()
     except AuthorError as error:
-        raise Failure(
-            f"Could not use {settings.provider}: {str(error).rstrip('.')}. Nothing was saved."
-        ) from None
+        raise Failure(f"Could not use {settings.provider}: {error.cause}. Nothing was saved.") from None
     chosen = {"provider": settings.provider, "model": settings.model, "base_url": settings.base_url}
     save_settings(env, {**chosen, "author": ""})
 

@@ -30,7 +30,7 @@ class Function(NamedTuple):
     is_test: bool = False  # by its own form, whatever file it is in
 
 
-class Definition(NamedTuple):
+class FunctionNode(NamedTuple):
     node: Node
     name: str  # empty for a callback
     owners: tuple[str, ...]
@@ -53,7 +53,7 @@ def functions_in(path: str, text: str, lines: Collection[int] | None = None) -> 
     return [describe(tree, found) for found in definitions(tree, lines) if found.name]
 
 
-def definitions(tree: Tree, lines: Collection[int] | None = None) -> Iterator[Definition]:
+def definitions(tree: Tree, lines: Collection[int] | None = None) -> Iterator[FunctionNode]:
     """Functions and callbacks, outer before inner."""
     wanted = None if lines is None else sorted(lines)
     stack: list[tuple[Node, tuple[str, ...], bool, bool]] = [(tree.root, (), False, False)]
@@ -64,19 +64,19 @@ def definitions(tree: Tree, lines: Collection[int] | None = None) -> Iterator[De
             owners = (*owners, _plain(tree.text(tree.part(node, 0))))
             in_test = in_test or _is_marked_as_test(tree, node)
         elif role == "call" and (title := _TEST_CASE.match(tree.text(node)[:300])) and not nested:
-            yield Definition(node, title[2], owners, nested, True)
+            yield FunctionNode(node, title[2], owners, nested, True)
             continue
         elif role in ("function", "closure") and body_of(tree, node):
             name, receiver = _name(tree, node), _plain(tree.text(tree.part(node, 2)))
             owners = (*owners, receiver) if receiver else owners
             in_test = in_test or _is_marked_as_test(tree, node)
-            yield Definition(node, name, owners, nested, in_test)
+            yield FunctionNode(node, name, owners, nested, in_test)
             owners, nested = (*owners, name) if name else owners, nested or bool(name)
         inner = [child for child in node.named_children if child.child_count and _holds(child, wanted)]
         stack += [(child, owners, nested, in_test) for child in reversed(inner)]
 
 
-def describe(tree: Tree, definition: Definition) -> Function:
+def describe(tree: Tree, definition: FunctionNode) -> Function:
     calls: dict[str, None] = {}
     branches = error_handling = 0
     for node in descendants(definition.node):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from knowledge_check.check.blocked import remember_blocked
 from knowledge_check.check.scope import Scope
-from knowledge_check.errors import Failure
+from knowledge_check.errors import Failure, cause_of
 from knowledge_check.learner import checks
 from knowledge_check.terminal.managers import manager_hazard
 from knowledge_check.terminal.presence import Absence, find_person
@@ -73,10 +73,10 @@ def _prepare(workspace: Workspace, scope: Scope) -> str:
     from knowledge_check.check.check import due_check
 
     try:
-        job = preparing.Job.of(workspace, model, due_check(workspace, scope, "pr"))
+        job = preparing.WritingJob.of(workspace, model, due_check(workspace, scope, "pr"))
         is_writing = preparing.start(workspace.history, job)
     except (Failure, OSError) as error:  # no reason for a strict hook to let go
-        return f"Its questions could not be prepared: {str(error).rstrip('.')}."
+        return f"Its questions could not be prepared: {cause_of(error)}."
     return f"{model.name} is writing its questions." if is_writing else "Its questions are ready."
 
 
@@ -84,7 +84,7 @@ def _unasked(
     workspace: Workspace, scope: Scope, action: str, absence: Absence, say: Say, prepared: str = ""
 ) -> bool:
     due = f"A check is due on {plural(scope.unsettled.size, 'line')}, but {absence.cause}. {prepared}".strip()
-    run = "Ask your user to run `knowledge-check`" if absence.agent else "Run `knowledge-check`"
+    run = f"{absence.who_runs} `knowledge-check`"
     if workspace.settings.mode != "strict":
         say(f"{due} {run} in a terminal when it suits.")
         return True

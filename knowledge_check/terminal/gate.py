@@ -19,21 +19,7 @@ from knowledge_check.terminal.tty import Left
 from knowledge_check.workspace import Workspace
 
 _STYLES = {"heading": "bold cyan", "prompt": "bold"}
-_ASCII = str.maketrans(
-    {
-        "🟢": "+",
-        "🟡": "~",
-        "🔴": "x",
-        "⚪": "o",
-        "🐉": "!!",
-        "━": "=",
-        "·": "|",
-        "│": "|",
-        "█": "#",
-        "░": ".",
-        "…": "...",
-    }
-)
+_ASCII = str.maketrans("🟢🟡🔴⚪━·│█░", "+~xo=||#.") | str.maketrans({"🐉": "!!", "…": "..."})
 
 
 class _Disputed(Exception):

@@ -22,6 +22,10 @@ class Absence(NamedTuple):
     cause: str
     agent: bool = False
 
+    @property
+    def who_runs(self) -> str:
+        return "Ask your user to run" if self.agent else "Run"
+
 
 def find_person(env: Mapping[str, str], *, hook: bool = False, wait: int = 0) -> Terminal | Absence:
     """A hook was not asked for, so it takes more hints to stay away, and gives up on silence sooner."""

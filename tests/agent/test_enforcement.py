@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from knowledge_check.agent.diagnosis import diagnose
-from knowledge_check.agent.policy import gate_settings
+from knowledge_check.agent.gate_settings import gate_settings
 from tests.support.sandbox import UNMEASURED, Sandbox
 
 ARMED = {"QUIZ_ME_ENFORCE": "1"}

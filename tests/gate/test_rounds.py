@@ -14,7 +14,7 @@ from knowledge_check.gate import cards
 from knowledge_check.gate.draft import read_draft
 from knowledge_check.gate.planning import Planner
 from knowledge_check.gate.progress import Progress
-from knowledge_check.gate.round import Answer, Round, Wording, dump_round, load_round
+from knowledge_check.gate.round import GivenAnswer, Round, Wording, dump_round, load_round
 from knowledge_check.gate.rules import LADDERS, LEVELS
 from knowledge_check.quiz.scoring import Grade
 from tests.support.claude_code import BEFORE, RIGHT, question
@@ -50,7 +50,7 @@ def played(round_, marks):
         progress = Progress(round_)
         chips.append(cards.chip(round_, progress.current))
         grade = Grade(progress.wording.question, "A", int(answer == "+"))
-        given = Answer(progress.current.slot, progress.current.wording, grade, "relay")
+        given = GivenAnswer(progress.current.slot, progress.current.wording, grade, "relay")
         round_ = replace(round_, answers=(*round_.answers, given))
     return ", ".join(chips), Progress(round_)
 

@@ -14,7 +14,7 @@ from knowledge_check.change.change import Change, FileChange
 from knowledge_check.change.comparing import is_too_deep
 from knowledge_check.quiz.question import Evidence, Question
 from knowledge_check.syntax.defaults import Default, defaults_in
-from knowledge_check.syntax.functions import Definition, definitions
+from knowledge_check.syntax.functions import FunctionNode, definitions
 from knowledge_check.syntax.languages import grammar_for
 from knowledge_check.syntax.lowering import lower_function
 from knowledge_check.syntax.steps import Step, always_exits
@@ -89,7 +89,7 @@ class ChangedFunction(NamedTuple):
 class _ChangedDefinition(NamedTuple):
     file: FileChange
     tree: Tree
-    definition: Definition
+    definition: FunctionNode
     size: int
 
 
@@ -142,7 +142,7 @@ class _FileVersions:
         self._errors = tuple(dict.fromkeys(re.findall(_RAISED, text)))[:6]
         self._context = TraceContext(tree.flow, _never_returning(tree, text))
 
-    def read(self, definition: Definition) -> ChangedFunction | None:
+    def read(self, definition: FunctionNode) -> ChangedFunction | None:
         if not (body := lower_function(self._tree, definition.node)):
             return None
         first, last = span(definition.node)
@@ -171,7 +171,7 @@ class _FileVersions:
             self._errors,
         )
 
-    def _before(self, definition: Definition) -> FunctionVersion | None:
+    def _before(self, definition: FunctionNode) -> FunctionVersion | None:
         """The one function that had this name, or among namesakes this first line."""
         if not self._old_tree:
             return None

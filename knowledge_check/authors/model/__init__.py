@@ -24,12 +24,10 @@ def choose_model(settings: Settings, env: Mapping[str, str], *, remember: bool =
     """
     if not wants_model(settings, env):
         return None
+    from knowledge_check.authors.model.author import PromptedModel
     from knowledge_check.authors.model.outages import Outages
-    from knowledge_check.authors.model.recovering import RecoveringModel
 
-    return RecoveringModel(
-        connect(settings, env), settings, Outages(settings, dict(env)) if remember else None
-    )
+    return PromptedModel(connect(settings, env), settings, Outages(settings, dict(env)) if remember else None)
 
 
 def wants_model(settings: Settings, env: Mapping[str, str]) -> bool:

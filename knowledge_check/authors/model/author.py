@@ -1,4 +1,4 @@
-"""A model as author and grader: build a request, send it, and trust nothing in the reply."""
+"""A model as author and grader: build a request that fits, send it, and trust nothing in the reply."""
 
 from __future__ import annotations
 
@@ -6,22 +6,29 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 from knowledge_check.authors.model import judging, writing
 from knowledge_check.authors.model.exchange import Connection, Listener, ModelReply, ModelRequest, wasted
+from knowledge_check.authors.model.fitting import TooLong
+from knowledge_check.authors.model.outages import Outages
 from knowledge_check.authors.model.streaming import QuestionStream
-from knowledge_check.authors.port import AuthorError, DraftListener, Grades, Material, Ruling
+from knowledge_check.authors.port import AuthorError, DraftListener, Grades, Material, Ruling, Unavailable
 from knowledge_check.quiz.question import Question, QuestionSet, Tokens
 from knowledge_check.settings.schema import Settings
 
 T = TypeVar("T")
+Room = int | None  # the most characters of request that the model can take, where that is known to be few
+
+MOST_SHRINKS = 6  # each at least halves the source, or goes straight to the context's size
 
 
 @dataclass(frozen=True)
 class PromptedModel:
     connection: Connection
     settings: Settings
+    outages: Outages | None
 
     @property
     def name(self) -> str:
@@ -31,8 +38,32 @@ class PromptedModel:
         self.connection.warm()
 
     def write(self, material: Material, listener: DraftListener | None = None) -> QuestionSet:
-        started = time.monotonic()
-        request, left_out = writing.writing_request(material, self.settings, self.connection.room)
+        drafts = []
+
+        def hear(draft: QuestionSet) -> None:
+            drafts.append(draft)
+            if listener:
+                listener(draft)
+
+        # A slow model that got some questions out in time is worth asking again.
+        return self._call(partial(self._write, material, listener and hear), was_useful=lambda: bool(drafts))
+
+    def grade(self, material: Material, answers: Sequence[tuple[Question, str]]) -> Grades:
+        request = partial(judging.grading_request, material, answers)
+        return self._judge(request, lambda got: judging.read_grades(got, answers))
+
+    def reconsider(self, material: Material, question: Question, answer: str, objection: str) -> Ruling:
+        request = partial(judging.dispute_request, material, question, answer, objection, self.settings)
+        return self._judge(request, lambda got: judging.read_ruling(got, question))
+
+    def discuss(self, material: Material, question: Question, answer: str, remark: str) -> tuple[str, Tokens]:
+        request = partial(judging.discussion_request, material, question, answer, remark, self.settings)
+        return self._judge(request, lambda got: (judging.read_discussion(got), got.tokens))
+
+    def _write(
+        self, material: Material, listener: DraftListener | None, room: Room, by: float
+    ) -> QuestionSet:
+        request, left_out = writing.writing_request(material, self.settings, room)
         stream, draft = QuestionStream(), QuestionSet("", (), left_out=left_out)
 
         def hear(piece: str) -> None:
@@ -51,39 +82,32 @@ class PromptedModel:
                     hear(reply.text)
                 raise
 
-        return self._ask(request, started, read, hear if listener else None)
+        return self._send(request, by, read, hear if listener else None)
 
-    def grade(self, material: Material, answers: Sequence[tuple[Question, str]]) -> Grades:
-        if not answers:
-            return Grades((), Tokens())
-        started = time.monotonic()
-        request = judging.grading_request(material, answers, self.connection.room)
-        return self._ask(request, started, lambda got: judging.read_grades(got, answers))
+    def _judge(self, request: Callable[[Room], ModelRequest], read: Callable[[ModelReply], T]) -> T:
+        return self._call(lambda room, by: self._send(request(room), by, read))
 
-    def reconsider(self, material: Material, question: Question, answer: str, objection: str) -> Ruling:
-        started = time.monotonic()
-        request = judging.dispute_request(
-            material, question, answer, objection, self.settings, self.connection.room
-        )
-        return self._ask(request, started, lambda got: judging.read_ruling(got, question))
+    def _call(self, ask: Callable[[Room, float], T], was_useful: Callable[[], bool] = bool) -> T:
+        """Asks again with less if the request was too long, all by one deadline. A hard failure is kept."""
+        if self.outages and (cause := self.outages.current()):
+            raise Unavailable(cause)
+        room, deadline = None, time.monotonic() + self.settings.timeout
+        try:
+            for _ in range(MOST_SHRINKS):
+                try:
+                    return ask(room, deadline)
+                except TooLong as complaint:
+                    room = complaint.room
+            return ask(room, deadline)
+        except Unavailable as failure:
+            if self.outages and not was_useful():
+                self.outages.remember(failure.cause)
+            raise
 
-    def discuss(self, material: Material, question: Question, answer: str, remark: str) -> tuple[str, Tokens]:
-        started = time.monotonic()
-        request = judging.discussion_request(
-            material, question, answer, remark, self.settings, self.connection.room
-        )
-        return self._ask(request, started, lambda got: (judging.read_discussion(got), got.tokens))
-
-    def _ask(
-        self,
-        request: ModelRequest,
-        started: float,
-        read: Callable[[ModelReply], T],
-        listener: Listener | None = None,
+    def _send(
+        self, request: ModelRequest, by: float, read: Callable[[ModelReply], T], hear: Listener | None = None
     ) -> T:
-        """The time spent on the prompt counts towards the deadline."""
-        seconds = max(0.1, started + self.settings.timeout - time.monotonic())
-        reply = self.connection.send(request, seconds, listener)
+        reply = self.connection.send(request, max(0.1, by - time.monotonic()), hear)
         try:
             return read(reply)
         except AuthorError as error:

@@ -20,7 +20,6 @@ from knowledge_check.text.decoding import decode
 class CommandConnection:
     settings: Settings
     env: dict[str, str] = field(repr=False)
-    room: int | None = None
     name: str = "command"
 
     def warm(self) -> None:

@@ -63,10 +63,6 @@ class Connection(Protocol):
     @property
     def name(self) -> str: ...
 
-    @property
-    def room(self) -> int | None:
-        """The most characters of request that the model can take, where that is known to be few."""
-
     def warm(self) -> None:
         """Do now, once, whatever would otherwise slow every call. It sends nothing."""
 
@@ -116,6 +112,11 @@ def cause(text: str, env: Mapping[str, str]) -> str:
             text = text.replace(value.strip(), REDACTED)
     line = one_line(redact(text[:4000])).rstrip(".")
     return line if len(line) <= 160 else f"{line[:157]}..."
+
+
+def count(usage: object, *names: str) -> int:
+    values = map(usage.get, names) if isinstance(usage, dict) else ()
+    return sum(value for value in values if isinstance(value, int))
 
 
 def wasted(problem: str, tokens: Tokens) -> AuthorError:

@@ -56,8 +56,7 @@ class Outages:
 
     def _is_signed_out(self) -> bool:
         """An agent keeps its credentials to itself, so only it can say that they have changed."""
-        row = PROVIDERS[self.settings.provider]
-        return row.is_agent and self.settings.author != "command" and row.load().signed_in(self.env) is False
+        return self.settings.author != "command" and PROVIDERS[self.settings.provider].is_signed_out(self.env)
 
     def _set_up(self) -> str:
         settings, env = self.settings, self.env

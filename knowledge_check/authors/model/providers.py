@@ -1,4 +1,7 @@
-"""Every way to reach a model. A row's module is imported only on use, and offers `connect(settings, env)`."""
+"""Every way to reach a model. A row's module is imported only on use.
+
+An agent's module offers `CLIENT`, and any other `connect(settings, env)`.
+"""
 
 from __future__ import annotations
 
@@ -19,10 +22,8 @@ class Provider(NamedTuple):
     title: str
     vendor: str = ""  # where an agent sends what it is given
     program: str = ""  # on PATH if the provider is installed
-    is_agent: bool = False  # the person's own coding agent; its module also offers `signed_in(env)`
-    url: str = (
-        ""  # a plain HTTP server's usual address; its module also offers `default_model(settings, env)`
-    )
+    is_agent: bool = False  # the person's own coding agent
+    url: str = ""  # a plain server's usual address; its module also offers `default_model(settings, env)`
     url_variable: str = ""
     key_variable: str = ""
     start: str = ""  # what to do when nothing answers at the address
@@ -31,8 +32,15 @@ class Provider(NamedTuple):
         return importlib.import_module(f"{__package__}.{self.module}")
 
     def connect(self, settings: Settings, env: Mapping[str, str]) -> Connection:
+        if self.is_agent:
+            from knowledge_check.authors.model.clients.connection import ClientConnection
+
+            return ClientConnection(self.load().CLIENT, settings, dict(env))
         connection: Connection = self.load().connect(settings, dict(env))
         return connection
+
+    def is_signed_out(self, env: Mapping[str, str]) -> bool:
+        return self.is_agent and self.load().CLIENT.signed_in(env) is False
 
 
 _ROWS = (

@@ -81,10 +81,8 @@ def default_model(settings: Settings, env: Mapping[str, str]) -> str:
 
 def _examined(option: AvailableModel, env: dict[str, str]) -> AvailableModel:
     row = PROVIDERS[option.provider]
-    if row.is_agent:
-        return option._replace(obstacle="signed out" if row.load().signed_in(env) is False else "")
     if not row.url:
-        return option
+        return option._replace(obstacle="signed out" * row.is_signed_out(env))
     if option.base_url:  # a guess, which is owed no key
         env.pop(row.key_variable, None)
     if model := default_model(option.settings, env):

@@ -43,7 +43,6 @@ class ServerConnection:
     module: str  # offers `ask(call) -> ModelReply`
     settings: Settings
     env: dict[str, str] = field(repr=False)
-    room: int | None = None
 
     def warm(self) -> None:
         """Forked children inherit the module. If it does not import, the call will say so."""

@@ -113,11 +113,6 @@ def broken_json(call: Call) -> AuthorError:
     return AuthorError(f"{call.server} sent broken JSON")
 
 
-def count(usage: object, *names: str) -> int:
-    values = map(usage.get, names) if isinstance(usage, dict) else ()
-    return sum(value for value in values if isinstance(value, int))
-
-
 def _refused_field(refusal: ServerError, body: Body, optional: Mapping[str, str]) -> str:
     if refusal.status not in (400, 403, 415, 422, 500, 501):
         return ""

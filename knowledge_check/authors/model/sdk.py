@@ -13,7 +13,7 @@ import httpx2
 
 from knowledge_check import network
 from knowledge_check.authors.model import access, identity, retrying
-from knowledge_check.authors.model.exchange import ModelReply, cause, wasted
+from knowledge_check.authors.model.exchange import ModelReply, cause, count, wasted
 from knowledge_check.authors.model.remote import Call
 from knowledge_check.authors.model.retrying import Body, Dropped, ServerError
 from knowledge_check.authors.port import AuthorError
@@ -74,8 +74,8 @@ def _attempt(call: Call, client: Any, parameters: Body) -> ModelReply:
     message: Body = {"usage": {}}
     text = retrying.gather(call, _pieces(call, client, parameters, message))
     usage = message["usage"]
-    sent = retrying.count(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-    tokens = Tokens(sent, retrying.count(usage, "output_tokens"))
+    sent = count(usage, "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    tokens = Tokens(sent, count(usage, "output_tokens"))
     if message.get("stop_reason") in _STOPS:
         raise wasted(_STOPS[message["stop_reason"]], tokens)
     return ModelReply(text, tokens)

@@ -14,7 +14,7 @@ from knowledge_check.learner.answers import Source
 from knowledge_check.practice.component import SCREENFUL
 from knowledge_check.practice.postponing import ask_again_tomorrow
 from knowledge_check.practice.review import GRADES
-from knowledge_check.practice.session import Session, Turn
+from knowledge_check.practice.session import AnsweredCard, Session
 from knowledge_check.practice.writing import Card, Writer
 from knowledge_check.quiz.answers import DONT_KNOW, is_accepted
 from knowledge_check.quiz.scoring import grade_alone
@@ -50,7 +50,7 @@ class Asker:
             self._screen.say(notice, "yellow")
         self._writer.notices.clear()
 
-    def play(self, card: Card, source: Source, *title: str) -> Turn | None:
+    def play(self, card: Card, source: Source, *title: str) -> AnsweredCard | None:
         """None if it was skipped, which fails a spot check instead. Raises Left."""
         try:
             typed, looked = self._ask(card, source, title)
@@ -65,7 +65,7 @@ class Asker:
         self._show_result(turn)
         return turn
 
-    def follow_up(self, turn: Turn, *, is_last: bool) -> None:
+    def follow_up(self, turn: AnsweredCard, *, is_last: bool) -> None:
         """Also the pause that keeps the next question from scrolling a lesson away. Raises Left."""
         screen, model, postponed = self._screen, self._workspace.model, False
         while (is_miss := turn.lesson.grade.is_gap) or model or not is_last:
@@ -147,7 +147,7 @@ class Asker:
             screen.say(f"({plural(below, 'more line')} below)", "dim", indent=2)
         screen.show()
 
-    def _show_result(self, turn: Turn) -> None:
+    def _show_result(self, turn: AnsweredCard) -> None:
         screen, grade, sign = self._screen, turn.grade, mark(self._screen, turn.result)
         screen.show()
         if grade.answer == DONT_KNOW and turn.source != "spot-check":
@@ -161,7 +161,7 @@ class Asker:
             screen.say(notice, "yellow", indent=2)
         show_earnings(screen, turn)
 
-    def _dispute(self, old: Turn) -> Turn:
+    def _dispute(self, old: AnsweredCard) -> AnsweredCard:
         screen = self._screen
         if not (objection := screen.ask("What is wrong with it? Enter alone cancels", paragraph=True)):
             return old
@@ -180,7 +180,7 @@ class Asker:
         return turn
 
 
-def _verdict(turn: Turn) -> str:
+def _verdict(turn: AnsweredCard) -> str:
     if turn.result is None:
         return "Not graded, so nothing changes."
     if turn.source == "review":

@@ -12,7 +12,7 @@ from knowledge_check.learner.answers import Result
 from knowledge_check.learner.badges import BADGES
 from knowledge_check.learner.mastery import Mastery
 from knowledge_check.learner.progress import Progress
-from knowledge_check.practice.session import Session, Turn
+from knowledge_check.practice.session import AnsweredCard, Session
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import one_line, plural
 
@@ -71,7 +71,7 @@ def movement(screen: Screen, before: Mastery, after: Mastery) -> Text:
     return Text.assemble(confidence, (level, LEVEL_COLOURS[after.level]))
 
 
-def show_earnings(screen: Screen, turn: Turn, already_paid: int = 0) -> None:
+def show_earnings(screen: Screen, turn: AnsweredCard, already_paid: int = 0) -> None:
     if turn.receipt:
         xp = Text(f"+{turn.xp - already_paid} XP", "bold magenta") if turn.xp > already_paid else ""
         screen.say(dotted(screen, [xp, movement(screen, turn.receipt.before, turn.receipt.after)]), indent=2)

@@ -48,7 +48,7 @@ def large(tmp_path_factory):
 
 def test_the_table_and_the_setting_name_the_same_providers():
     assert tuple(PROVIDERS) == schema.PROVIDERS
-    assert all(callable(row.load().connect) for row in PROVIDERS.values())
+    assert all(callable(row.connect(schema.Settings(), {}).send) for row in PROVIDERS.values())
 
 
 @pytest.mark.parametrize(

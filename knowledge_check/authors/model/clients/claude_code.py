@@ -16,21 +16,15 @@ from knowledge_check.authors.model.clients.client import (
     LaunchOptions,
     Piece,
     Whole,
-    count,
     model_option,
 )
-from knowledge_check.authors.model.clients.connection import ClientConnection, ask_login
+from knowledge_check.authors.model.clients.connection import ask_login
 from knowledge_check.authors.model.clients.running import WORK
-from knowledge_check.authors.model.exchange import ModelRequest
+from knowledge_check.authors.model.exchange import ModelRequest, count
 from knowledge_check.quiz.question import Tokens
-from knowledge_check.settings.schema import Settings
 
 
-def connect(settings: Settings, env: dict[str, str]) -> ClientConnection:
-    return ClientConnection(CLIENT, settings, env)
-
-
-def signed_in(env: Mapping[str, str]) -> bool | None:
+def _signed_in(env: Mapping[str, str]) -> bool | None:
     # A version without this command refuses the flag. It would take the bare words for a prompt.
     return ask_login(CLIENT, env, ["auth", "status", "--json"], no='"loggedIn"')
 
@@ -80,6 +74,7 @@ CLIENT = Client(
     _lock,
     _call,
     _read,
+    _signed_in,
     # Should the variable be lost on the way. A name with no slash can only be in the empty folder.
     mentions=r'@(?="|[^\s/\\]{0,255}+\S)',
 )

@@ -57,6 +57,7 @@ class Client(NamedTuple):
     call: Callable[[Path, ModelRequest, str], LaunchOptions]
     # Takes a line of JSON from stdout, {"stderr": line}, or at the end {"report": the JSON in that file}.
     read: Callable[[Any], Iterator[Event]]
+    signed_in: Callable[[Mapping[str, str]], bool | None] = lambda _: None  # None: it cannot tell
     mentions: str = ""  # matches the signs that would make it read a file
     takes_system_file: bool = True
     trust: Mapping[str, str] = {}  # variables without which it ignores the lock's files
@@ -70,7 +71,3 @@ class Client(NamedTuple):
 def model_option(model: str) -> list[str]:
     """With `=`, so that no name can pass for an option."""
     return [f"--model={model}"] if model else []
-
-
-def count(usage: Mapping[str, Any], *names: str) -> int:
-    return sum(value for name in names if isinstance(value := usage.get(name), int))

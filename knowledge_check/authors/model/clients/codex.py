@@ -17,14 +17,12 @@ from knowledge_check.authors.model.clients.client import (
     Fault,
     LaunchOptions,
     Whole,
-    count,
     model_option,
 )
-from knowledge_check.authors.model.clients.connection import ClientConnection, ask_login
-from knowledge_check.authors.model.exchange import ModelRequest
+from knowledge_check.authors.model.clients.connection import ask_login
+from knowledge_check.authors.model.exchange import ModelRequest, count
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.locations import home
-from knowledge_check.settings.schema import Settings
 
 _FEATURES = (
     *("shell_tool", "unified_exec", "view_image", "apps", "plugins", "hooks", "goals", "image_generation"),
@@ -32,11 +30,7 @@ _FEATURES = (
 )
 
 
-def connect(settings: Settings, env: dict[str, str]) -> ClientConnection:
-    return ClientConnection(CLIENT, settings, env)
-
-
-def signed_in(env: Mapping[str, str]) -> bool | None:
+def _signed_in(env: Mapping[str, str]) -> bool | None:
     if env.get("CODEX_API_KEY") or _config(env).get("model_provider", "openai") != "openai":
         return None  # it needs no login
     return ask_login(CLIENT, env, ["login", "status"], no="Not logged in")
@@ -106,4 +100,6 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)  # which is TOML too
 
 
-CLIENT = Client("codex", "@openai/codex", "run `codex login`", _lock, _call, _read, mentions=r"\$(?=[\w:-])")
+CLIENT = Client(
+    "codex", "@openai/codex", "run `codex login`", _lock, _call, _read, _signed_in, mentions=r"\$(?=[\w:-])"
+)

@@ -29,7 +29,6 @@ class ClientConnection:
     client: Client
     settings: Settings
     env: dict[str, str] = field(repr=False)
-    room: int | None = None
 
     @property
     def name(self) -> str:

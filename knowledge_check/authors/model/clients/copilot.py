@@ -15,24 +15,12 @@ from knowledge_check.authors.model.clients.client import (
     LaunchOptions,
     Piece,
     Whole,
-    count,
     model_option,
 )
-from knowledge_check.authors.model.clients.connection import ClientConnection
 from knowledge_check.authors.model.clients.running import WORK
-from knowledge_check.authors.model.exchange import ModelRequest
+from knowledge_check.authors.model.exchange import ModelRequest, count
 from knowledge_check.quiz.question import Tokens
 from knowledge_check.settings.locations import home
-from knowledge_check.settings.schema import Settings
-
-
-def connect(settings: Settings, env: dict[str, str]) -> ClientConnection:
-    return ClientConnection(CLIENT, settings, env)
-
-
-def signed_in(env: Mapping[str, str]) -> bool | None:
-    """It has no command that tells."""
-    return None
 
 
 def _lock(folder: Path, env: Mapping[str, str]) -> LaunchOptions:

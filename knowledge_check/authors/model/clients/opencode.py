@@ -16,25 +16,13 @@ from knowledge_check.authors.model.clients.client import (
     Fault,
     LaunchOptions,
     Whole,
-    count,
     model_option,
 )
-from knowledge_check.authors.model.clients.connection import ClientConnection
-from knowledge_check.authors.model.exchange import ModelRequest
+from knowledge_check.authors.model.exchange import ModelRequest, count
 from knowledge_check.quiz.question import Tokens
-from knowledge_check.settings.schema import Settings
 
 _AGENT = "knowledge-check"
 _RETRY = re.compile(r'message="stream error".* error\.error="(?:\w+: )?(.*?)(?<!\\)"')
-
-
-def connect(settings: Settings, env: dict[str, str]) -> ClientConnection:
-    return ClientConnection(CLIENT, settings, env)
-
-
-def signed_in(env: Mapping[str, str]) -> bool | None:
-    """It can work with no login at all."""
-    return None
 
 
 def _lock(folder: Path, env: Mapping[str, str]) -> LaunchOptions:

@@ -9,7 +9,7 @@ from functools import partial
 import httpx2
 
 from knowledge_check.authors.model import fitting, retrying
-from knowledge_check.authors.model.exchange import ModelReply, wasted
+from knowledge_check.authors.model.exchange import ModelReply, count, wasted
 from knowledge_check.authors.model.remote import Call, ServerConnection
 from knowledge_check.authors.model.retrying import Body, Dropped
 from knowledge_check.authors.model.servers import wire
@@ -68,13 +68,13 @@ def _writes_here(model: Body) -> bool:
 
 def _context_limit(shown: Body) -> int:
     facts = next(iter(wire.records([shown.get("model_info")])), {})
-    return retrying.count(facts, *[name for name in facts if name.partition(".")[2] == "context_length"][:1])
+    return count(facts, *[name for name in facts if name.partition(".")[2] == "context_length"][:1])
 
 
 def _attempt(call: Call, http: httpx2.Client, body: Body) -> ModelReply:
     ending: Body = {}
     text = retrying.gather(call, _pieces(call, http, body, ending))
-    tokens = Tokens(retrying.count(ending, "prompt_eval_count"), retrying.count(ending, "eval_count"))
+    tokens = Tokens(count(ending, "prompt_eval_count"), count(ending, "eval_count"))
     if ending.get("done_reason") == "length":
         raise wasted(retrying.CUT_OFF, tokens)
     return ModelReply(text, tokens)
@@ -87,5 +87,5 @@ def _pieces(call: Call, http: httpx2.Client, body: Body, ending: Body) -> Iterat
         yield from (str(part.get("content") or "") for part in wire.records([event.get("message")]))
     if not ending.get("done"):
         raise Dropped if "message" in ending else retrying.not_a_message(call)
-    if retrying.count(ending, "prompt_eval_count") >= body["options"]["num_ctx"] - 4:
+    if count(ending, "prompt_eval_count") >= body["options"]["num_ctx"] - 4:
         raise fitting.overflowed(call.request)  # older versions do not know `truncate`

@@ -9,7 +9,7 @@ import httpx2
 
 from knowledge_check import network
 from knowledge_check.authors.model import fitting, retrying
-from knowledge_check.authors.model.exchange import ModelReply, wasted
+from knowledge_check.authors.model.exchange import ModelReply, count, wasted
 from knowledge_check.authors.model.remote import Call, ServerConnection
 from knowledge_check.authors.model.retrying import Body, Dropped
 from knowledge_check.authors.model.servers import wire
@@ -38,9 +38,9 @@ def ask(call: Call) -> ModelReply:
     served = _served(http, call.settings.model)
     # As llama.cpp, vLLM and gateways spell it.
     context = (
-        retrying.count(served.get("meta"), "n_ctx")
-        or retrying.count(served, "max_model_len")
-        or retrying.count(served, "context_length")
+        count(served.get("meta"), "n_ctx")
+        or count(served, "max_model_len")
+        or count(served, "context_length")
     )
     fitting.require_fit(call.request, context)
     model = call.settings.model or served.get("id")
@@ -97,4 +97,4 @@ def _pieces(call: Call, http: httpx2.Client, body: Body, ending: Body) -> Iterat
 
 def _tokens(ending: Body) -> Tokens:
     usage = ending.get("usage")
-    return Tokens(retrying.count(usage, "prompt_tokens"), retrying.count(usage, "completion_tokens"))
+    return Tokens(count(usage, "prompt_tokens"), count(usage, "completion_tokens"))

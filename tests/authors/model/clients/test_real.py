@@ -128,7 +128,7 @@ def test_signed_out(sandbox, model, name):
     if name == "opencode":  # with no login at all it turns to a free model on the web
         real.sign_in(sandbox, name, model.url)
         model.script = lambda request: real.REJECTED
-    assert PROVIDERS[name].load().signed_in(sandbox.env) is (
+    assert PROVIDERS[name].load().CLIENT.signed_in(sandbox.env) is (
         False if name in ("claude-code", "codex") else None
     )
     ready_to_commit(sandbox)
@@ -140,7 +140,7 @@ def test_signed_out(sandbox, model, name):
 def test_signed_in(sandbox, model):
     real.sign_in(sandbox, "claude-code", model.url)
     assert sandbox.run("codex", "login", "--with-api-key", stdin="dummy").returncode == 0
-    assert all(PROVIDERS[name].load().signed_in(sandbox.env) for name in ("claude-code", "codex"))
+    assert all(PROVIDERS[name].load().CLIENT.signed_in(sandbox.env) for name in ("claude-code", "codex"))
     assert not model.requests
 
 

@@ -190,7 +190,7 @@ def test_a_broken_installation(tmp_path):
 )
 def test_signed_in(name, scene, verdict, tmp_path):
     env = {"PATH": stand_in(tmp_path, name, scene), "HOME": str(tmp_path)}
-    assert PROVIDERS[name].load().signed_in(env) is verdict
+    assert PROVIDERS[name].load().CLIENT.signed_in(env) is verdict
 
 
 def test_a_commit_at_a_terminal(sandbox):

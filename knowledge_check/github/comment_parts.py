@@ -1,4 +1,4 @@
-"""Pieces that the comments share. Whatever came from a diff, a person or a model is escaped here."""
+"""Pieces that the comments share."""
 
 from __future__ import annotations
 
@@ -8,23 +8,11 @@ from urllib.parse import quote
 from knowledge_check.github.client import Pull
 from knowledge_check.github.posted_quiz import PostedQuiz
 from knowledge_check.quiz.question import Evidence, Excerpt
-from knowledge_check.text.escaping import code_span, fenced, markdown
-from knowledge_check.text.redaction import redact
+from knowledge_check.text.escaping import code_span, fenced
+from knowledge_check.text.markup import prose
 
 DOT = " · "
 SELF_CHECK = "Self-check: the built-in author is open source, so its answers can be looked up."
-
-
-def prose(text: str) -> str:
-    return markdown(redact(text))
-
-
-def blocks(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))
-
-
-def bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines)
 
 
 def folded(summary: str, body: str) -> str:
