@@ -1,9 +1,10 @@
-"""Waivers and disputes."""
+"""Waivers, disputes and asking why."""
 
 from pathlib import Path
 
 import pytest
 
+from knowledge_check.github.options import Options
 from tests.support.pull_request import rules
 
 WAIVE = "/knowledge-check waive We went through it on a call"
@@ -107,6 +108,16 @@ def test_a_void_question_is_replaced_and_is_no_pass_by_itself(pr, right):
     pr.answer(right)
     expected = "success: Passed with 67%" if right else "failure: Gaps detected. Waiting for attempt 2 of 3"
     assert pr.status().startswith(expected)
+
+
+def test_asking_why_leaves_half_of_the_model_calls_for_the_quiz(pr):
+    pr.options = Options(max_model_calls=4)
+    pr.open().run()
+    pr.answer(right={1})
+    for _ in range(3):
+        pr.say("/knowledge-check why 2 Is the card charged first?")
+    assert pr.model.calls.count("discuss") == 2 and "max-model-calls" in pr.text("note")
+    assert pr.answer().result == "pass"
 
 
 def test_talking_about_a_waiver_is_not_one(stuck):

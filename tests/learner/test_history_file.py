@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.quizzes import SCHEMA, choice, letter, save_questions
+from tests.support.sandbox import UNMEASURED
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def test_a_disk_that_takes_no_more(box):
     done = subprocess.run(
         ["knowledge-check", "hook", "pre-commit"],
         cwd=box.root,
-        env=box.env,
+        env=box.env | UNMEASURED,
         preexec_fn=no_room,
         capture_output=True,
         text=True,
@@ -75,7 +76,7 @@ def test_a_disk_that_takes_no_more(box):
 
 def test_eight_checks_at_once_on_a_new_history(box):
     box.history.unlink()
-    box.env["KNOWLEDGE_CHECK_MODE"] = "on"
+    box.write({".knowledge-check.yaml": "mode: on\n"})
     questions = save_questions(box, *map(choice, range(3)))
 
     def answer(quiz):

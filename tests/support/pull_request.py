@@ -95,6 +95,10 @@ class ScriptedModel:
         self._called("reconsider")
         return Ruling(self.ruling, "I read the code again.", (), Tokens())
 
+    def discuss(self, material, question, answer, remark):
+        self._called("discuss")
+        return f"You asked: {remark}", Tokens()
+
     def _called(self, purpose):
         self.calls.append(purpose)
         if self.is_down:

@@ -16,7 +16,7 @@ from knowledge_check.settings.schema import Settings
 
 PROJECT = Path(__file__).resolve().parents[2]
 BIN = Path(sys.executable).parent
-UNMEASURED = {"COVERAGE_PROCESS_CONFIG": ""}  # for tests of what is imported, as coverage imports much itself
+UNMEASURED = {"COVERAGE_PROCESS_CONFIG": ""}  # where coverage's own imports and writes would be in the way
 
 
 def clean_environment(home):

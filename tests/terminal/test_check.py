@@ -1,5 +1,6 @@
 """The standalone check on a pseudo-terminal."""
 
+import os
 import re
 import threading
 
@@ -79,6 +80,15 @@ def test_a_void_question_does_not_turn_a_fail_into_a_pass(box):
     assert session.finish() == 1
     assert front_matter(box.logs()[0])["result"] == "gaps-detected"
     assert "**Disputed (void):** The key is wrong." in box.logs()[0].read_text()
+
+
+def test_closing_the_window_after_the_lessons_keeps_the_log(box):
+    session = check(box, choice(0))
+    answer(session, guesses_wrong)
+    assert "to dispute" in session.expect(PROMPT)
+    session.child.ptyproc.fileobj.close()
+    os.waitpid(session.child.pid, 0)
+    assert front_matter(box.logs()[0])["result"] == "gaps-detected"
 
 
 def test_a_replacement_can_earn_the_pass(box):
