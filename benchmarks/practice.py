@@ -21,7 +21,7 @@ from pathlib import Path
 import click
 
 from knowledge_check.learner import mastery
-from knowledge_check.learner.history import FILE_NAME, History
+from knowledge_check.learner.history import History
 from knowledge_check.settings import locations
 from tests.support.sandbox import Sandbox
 
@@ -88,7 +88,7 @@ def generate(sandbox: Sandbox) -> None:
 def give_history(sandbox: Sandbox) -> None:
     modules = [item["module"] for item in sandbox.json("map", "--json")["modules"]]
     commits = sandbox.git("rev-list", f"-{5 * KNOWN}", "HEAD").split()[::5]
-    path = Path(locations.data_dir(sandbox.env), FILE_NAME)
+    path = Path(locations.history_file(sandbox.env))
     with History(str(path), str(sandbox.repository.common_dir)) as history:
         for number, (module, commit) in enumerate(zip(modules, commits, strict=False)):
             mastery.save(history, mastery.Mastery(module).moved(2 * number, time.time() - 5 * 86400, commit))

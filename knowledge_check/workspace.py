@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -22,28 +23,22 @@ class Workspace:
     """The model and the randomness are made on first use, because an idle hook needs neither."""
 
     def __init__(
-        self,
-        repository: Repository,
-        settings: Settings,
-        history: History,
-        clock: Callable[[], float],
-        make_rng: Callable[[], random.Random],
-        make_model: Callable[[], Model | None],
+        self, repository: Repository, settings: Settings, history: History, env: Mapping[str, str]
     ) -> None:
-        self.repository = repository
-        self.settings = settings
-        self.history = history
-        self.clock = clock
-        self._make_rng = make_rng
-        self._make_model = make_model
+        self.repository, self.settings, self.history, self._env = repository, settings, history, env
+        self.clock: Callable[[], float] = time.time
 
     @cached_property
     def rng(self) -> random.Random:
-        return self._make_rng()
+        import random
+
+        return random.Random()
 
     @cached_property
     def model(self) -> Model | None:
-        return self._make_model()
+        from knowledge_check.authors.model import choose_model
+
+        return choose_model(self.settings, dict(self._env), remember=True)
 
     @property
     def author(self) -> str:

@@ -32,12 +32,10 @@ def status(workspace: Workspace, conversation: str) -> dict[str, Any]:
     ):
         state, step = "open", "Make the edits. When they are done, run `knowledge-check gate changes`."
     else:
-        state, step = (
-            "locked",
-            (
-                "Once any plan is approved, send the questions to `knowledge-check gate open --questions -`. "
-                "For work that needs no round, see `knowledge-check gate skip --help`."
-            ),
+        state = "locked"
+        step = (
+            "Once any plan is approved, send the questions to `knowledge-check gate open --questions -`. "
+            "For work that needs no round, see `knowledge-check gate skip --help`."
         )
     return {
         "version": FORMAT_VERSION,

@@ -26,7 +26,7 @@ def objection(payload: dict[str, Any], env: Mapping[str, str], now: float) -> st
     root = places.gating_worktree(file, own)
     if not root or (fingerprint := settings_fingerprint(root, env)) is None:
         return ""
-    stored = glance(locations.data_dir(env), root, places.common_dir(root))
+    stored = glance(locations.history_file(env), root, places.common_dir(root))
     policy, batch = stored.get("policy"), Batch(stored.get("batch"))
     if not policy or policy["fingerprint"] != fingerprint:
         policy = _read_policy(root, env, fingerprint)
@@ -89,11 +89,11 @@ def _is_plan_file(file: str, root: str, env: Mapping[str, str]) -> bool:
 
 def _read_policy(root: str, env: Mapping[str, str], fingerprint: int) -> dict[str, Any]:
     from knowledge_check.agent.gate_settings import gate_settings
-    from knowledge_check.learner.history import FILE_NAME, History
+    from knowledge_check.learner.history import History
 
     settings = gate_settings(root, env)
     policy = {key: getattr(settings, key) for key in ("enforce", "ttl_minutes", "difficulty", "mode", "auto")}
     policy["fingerprint"] = fingerprint
-    with History(os.path.join(locations.data_dir(env), FILE_NAME), places.common_dir(root)) as history:
+    with History(locations.history_file(env), places.common_dir(root)) as history:
         GateStore(history, root).put("policy", policy)
     return policy

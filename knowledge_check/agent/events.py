@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
-import random
-import time
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from knowledge_check.agent import places
 from knowledge_check.agent.edits import SKILL, context
@@ -15,12 +13,9 @@ from knowledge_check.agent.gate_settings import gate_settings
 from knowledge_check.change.git import Repository
 from knowledge_check.learner import memory
 from knowledge_check.learner.gate import GateStore, worktrees_having
-from knowledge_check.learner.history import FILE_NAME, History
+from knowledge_check.learner.history import History
 from knowledge_check.settings import locations
 from knowledge_check.workspace import Workspace
-
-if TYPE_CHECKING:
-    from knowledge_check.authors.port import Model
 
 Reply = dict[str, Any] | None
 
@@ -44,7 +39,7 @@ def _on_start(source: str, cwd: str, own: list[str], env: Mapping[str, str]) -> 
     if source not in ("startup", "resume", "clear"):
         return None
     for worktree in _gates(cwd, own, env):
-        with History(_history_path(env), places.common_dir(worktree)) as history:
+        with History(locations.history_file(env), places.common_dir(worktree)) as history:
             _lock(history, worktree, keep_plan=source != "startup")
     # "Accept and clear context" has been reported to skip the hook for an approved plan.
     if (
@@ -108,9 +103,9 @@ def _on_picker(
 
 def _gates(cwd: str, own: list[str], env: Mapping[str, str], having: str = "batch") -> list[str]:
     """The worktrees with such a record that this session could edit."""
-    if not os.path.exists(_history_path(env)):
+    if not os.path.exists(locations.history_file(env)):
         return []
-    with History(_history_path(env), "") as history:
+    with History(locations.history_file(env), "") as history:
         in_use = worktrees_having(history, having)
     near = (path for path in in_use if path in own or (not own and places.is_within(path, cwd)))
     return [path for path in near if places.worktree_of(path) == path]
@@ -119,15 +114,5 @@ def _gates(cwd: str, own: list[str], env: Mapping[str, str], having: str = "batc
 @contextlib.contextmanager
 def _workspace(root: str, env: Mapping[str, str]) -> Iterator[Workspace]:
     repository, settings = Repository(root, env), gate_settings(root, env)
-
-    def make_model() -> Model | None:
-        from knowledge_check.authors.model import choose_model
-
-        return choose_model(settings, dict(env), remember=True)
-
-    with History(_history_path(env), str(repository.common_dir)) as history:
-        yield Workspace(repository, settings, history, time.time, random.Random, make_model)
-
-
-def _history_path(env: Mapping[str, str]) -> str:
-    return os.path.join(locations.data_dir(env), FILE_NAME)
+    with History(locations.history_file(env), str(repository.common_dir)) as history:
+        yield Workspace(repository, settings, history, env)

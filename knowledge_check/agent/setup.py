@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 import re
 import shlex
 from collections.abc import Mapping
@@ -16,6 +15,7 @@ from knowledge_check.agent.gate_settings import gate_settings, read_object
 from knowledge_check.errors import Failure, UsageError
 from knowledge_check.settings.sources import read_text
 from knowledge_check.setup.shipped import shipped_text
+from knowledge_check.text.files import rewrite_file
 
 SETTINGS = ".claude/settings.json"
 SKILL_FILE = f".claude/skills/{SKILL}/SKILL.md"
@@ -120,14 +120,8 @@ def _write_settings(path: Path, settings: dict[str, Any]) -> None:
 
 
 def _replace(path: Path, text: str) -> None:
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(text.encode(errors="backslashreplace"))
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+        rewrite_file(path, text.encode(errors="backslashreplace"), 0o644)
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}. Check its permissions.") from None
 

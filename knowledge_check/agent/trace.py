@@ -35,7 +35,7 @@ def leave_trace(error: Exception, env: Mapping[str, str], now: float) -> None:
     trace, path = Trace(now, one_line(redact(cause_of(error)))[:500], where), trace_path(env)
     try:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        replace_file(Path(path), json.dumps({"version": 1, **trace._asdict()}))
+        replace_file(Path(path), json.dumps({"version": 1, **trace._asdict()}).encode())
     except OSError:
         with contextlib.suppress(OSError):
             print(f"knowledge-check: the gate failed and let the tool run: {trace.error}", file=sys.stderr)

@@ -12,6 +12,7 @@ from pathlib import Path
 from knowledge_check.errors import Failure, UsageError
 
 _RELATIVE_VARIABLES = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR")
+WILDCARDS = {"GIT_LITERAL_PATHSPECS": "0"}  # otherwise every path is literal
 _UNWANTED_VARIABLES = ("GIT_DIFF_OPTS", "GIT_EXTERNAL_DIFF", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 _OPTIONS = ("-c", "core.quotePath=false", "-c", "color.ui=never", "-c", "log.showSignature=false")
 
@@ -86,6 +87,12 @@ class Repository:
     def merge_base(self, commit: str, *others: str) -> str:
         """The newest ancestor that `commit` shares with any of the others."""
         return self.maybe("merge-base", commit, *others) if commit and others else ""
+
+    def ignored(self, *paths: str) -> set[str]:
+        """Git stops at a path that it cannot judge, such as one beyond a link."""
+        names, accept = b"\0".join(map(os.fsencode, paths)), (0, 1, 128)
+        found = self.run("check-ignore", "-z", "--stdin", stdin=names, env=WILDCARDS, accept=accept)
+        return set(os.fsdecode(found).split("\0")) - {""}
 
     def unconflicted_index_tree(self) -> str:
         """Empty while a file is in conflict."""

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from knowledge_check.change import plan_paths
-from knowledge_check.change.git import readable
+from knowledge_check.change.git import WILDCARDS, readable
 from knowledge_check.change.snapshot import Snapshot, read_blobs
 from knowledge_check.settings.schema import Settings
 from knowledge_check.text.decoding import decode
@@ -88,9 +88,7 @@ class PlanningFiles:
         """Git does the filtering: a monorepo's whole listing is too much to take apart here."""
         repository = self._snapshot.repository
         trees = (repository.empty_tree, self._snapshot.tree)
-        listing = repository.run(
-            "diff-tree", "-r", "-z", *trees, "--", "*.md", env={"GIT_LITERAL_PATHSPECS": "0"}
-        )
+        listing = repository.run("diff-tree", "-r", "-z", *trees, "--", "*.md", env=WILDCARDS)
         fields = readable(listing).split("\0")
         entries = zip(map(str.split, fields[:-1:2]), fields[1::2], strict=True)
         blobs = {path: blob for (_, mode, _, blob, _), path in entries if mode.startswith("100")}

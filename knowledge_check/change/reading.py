@@ -177,9 +177,7 @@ def read_change(
     return Reader(repository, settings, cache).between(before, after)
 
 
-def existing_code(
-    snapshot: Snapshot, paths: Sequence[str], settings: Settings, cache: ComparisonCache | None = None
-) -> Change:
+def existing_code(snapshot: Snapshot, paths: Sequence[str], settings: Settings) -> Change:
     """Files as they stand, presented as wholly added, so that the same authors can ask about them."""
     present = snapshot.existing(paths)
     entries = [
@@ -188,7 +186,7 @@ def existing_code(
         if path in present
     ]
     nothing = Snapshot(snapshot.repository, snapshot.repository.empty_tree)
-    return Reader(snapshot.repository, settings, cache).of_entries(nothing, snapshot, entries)
+    return Reader(snapshot.repository, settings).of_entries(nothing, snapshot, entries)
 
 
 def _still_named(snapshot: Snapshot, names: set[str]) -> set[str]:

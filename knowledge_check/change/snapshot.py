@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from knowledge_check.change.git import GitError, Repository, readable
+from knowledge_check.change.git import WILDCARDS, GitError, Repository, readable
 from knowledge_check.text.decoding import decode
 from knowledge_check.text.notebooks import is_notebook, script_of
 from knowledge_check.text.redaction import is_secret_file, redact
@@ -55,23 +55,13 @@ class Snapshot:
         """Files that hold any of the whole words, or None if the search ran out of time."""
         if not words:
             return []
-        options = (
-            "-c",
-            "grep.fullName=true",
-            "-c",
-            "submodule.recurse=false",
-            "grep",
-            "-lzFw",
-            "-a",
-            "-f",
-            "-",
-        )
+        config = ("-c", "grep.fullName=true", "-c", "submodule.recurse=false")
         try:
             found = self.repository.run(
-                *options,
-                *(self.tree, "--", *(f"*{suffix}" for suffix in suffixes)),
+                *config,
+                *("grep", "-lzFwa", "-f", "-", self.tree, "--", *(f"*{suffix}" for suffix in suffixes)),
                 stdin="\n".join(words).encode(),
-                env={"GIT_LITERAL_PATHSPECS": "0"},
+                env=WILDCARDS,
                 accept=(0, 1),
                 seconds=seconds,
             )

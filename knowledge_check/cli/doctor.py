@@ -9,7 +9,8 @@ import click
 from rich.text import Text
 
 from knowledge_check.agent.diagnosis import diagnose
-from knowledge_check.cli.parts import find_repository, history_path
+from knowledge_check.cli.parts import find_repository
+from knowledge_check.settings.locations import history_file
 from knowledge_check.setup.doctor import examine_history, examine_repository
 from knowledge_check.terminal.screen import Screen
 from knowledge_check.text.escaping import printable
@@ -19,7 +20,7 @@ from knowledge_check.text.escaping import printable
 def doctor_command() -> int:
     """Check the hooks, settings, credentials and history. Changes nothing; exits 1 on a problem."""
     repository, screen = find_repository(), Screen(sys.stdout, os.environ)
-    diagnoses = [*examine_repository(repository, os.environ), examine_history(history_path())]
+    diagnoses = [*examine_repository(repository, os.environ), examine_history(history_file(os.environ))]
     diagnoses += diagnose(repository.worktree, os.environ)
     for ok, text, fix in diagnoses:
         screen.say(

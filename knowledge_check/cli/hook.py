@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import sys
 
-from knowledge_check.cli.parts import UNATTENDED, find_repository, history_path, say, workspace_for
+from knowledge_check.cli.parts import UNATTENDED, find_repository, say, workspace_for
 from knowledge_check.errors import UsageError, cause_of
 from knowledge_check.hooks import commit
 from knowledge_check.learner.history import History
+from knowledge_check.settings.locations import history_file
 from knowledge_check.settings.sources import load_settings
 from knowledge_check.terminal import managers
 from knowledge_check.workspace import Workspace
@@ -44,7 +45,7 @@ def _run(stage: str, auto: bool) -> int:
     tree = commit.staged_tree(repository) if stage == "pre-commit" else ""
     if (stage == "pre-commit" and (not tree or managers.is_inside_push(env))) or managers.is_lint_run(env):
         return 0
-    with History(history_path(), str(repository.common_dir)) as history:
+    with History(history_file(os.environ), str(repository.common_dir)) as history:
         workspace = workspace_for(repository, settings, history)
         return _on_commit(workspace, tree) if tree else _on_push(workspace)
 

@@ -8,10 +8,11 @@ import click
 
 from knowledge_check.change.branches import Branches
 from knowledge_check.check.override import override
-from knowledge_check.cli.parts import find_repository, history_path, say, workspace_for
+from knowledge_check.cli.parts import find_repository, say, workspace_for
 from knowledge_check.errors import UsageError
 from knowledge_check.gate.batch import admit
 from knowledge_check.learner.history import History, HistoryError
+from knowledge_check.settings.locations import history_file
 from knowledge_check.settings.schema import Settings
 from knowledge_check.settings.sources import load_settings
 
@@ -35,7 +36,7 @@ def override_command(reason: tuple[str, ...], session: str | None) -> None:
         say(f"{error} The defaults are used meanwhile.")
         settings = Settings()
     try:
-        history = History(history_path(), str(repository.common_dir))
+        history = History(history_file(os.environ), str(repository.common_dir))
     except HistoryError as error:
         say(f"{error} Until then the hooks do not block.")
         history = History(":memory:", str(repository.common_dir))

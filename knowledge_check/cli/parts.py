@@ -5,12 +5,11 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
-import time
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from knowledge_check.change.git import Repository
-from knowledge_check.learner.history import FILE_NAME, History, HistoryError
+from knowledge_check.learner.history import History, HistoryError
 from knowledge_check.settings import locations
 from knowledge_check.settings.schema import Settings
 from knowledge_check.settings.sources import load_settings
@@ -18,9 +17,6 @@ from knowledge_check.text.escaping import one_line
 from knowledge_check.workspace import Workspace
 
 if TYPE_CHECKING:
-    import random
-
-    from knowledge_check.authors.port import Model
     from knowledge_check.terminal.screen import Screen
 
 
@@ -31,10 +27,6 @@ def say(message: str) -> None:
     """One line on stderr."""
     with contextlib.suppress(OSError):  # the terminal may be gone
         print(f"knowledge-check: {one_line(message)}", file=sys.stderr)
-
-
-def history_path() -> str:
-    return os.path.join(locations.data_dir(os.environ), FILE_NAME)
 
 
 def find_repository() -> Repository:
@@ -48,7 +40,8 @@ def open_workspace(
     """For commands. `only_looking` ones create no history file, and work without one."""
     repository = find_repository()
     settings = load_settings(repository.root, os.environ, flags)
-    path = history_path() if not only_looking or os.path.exists(history_path()) else ":memory:"
+    path = locations.history_file(os.environ)
+    path = ":memory:" if only_looking and not os.path.exists(path) else path
     try:
         history = History(path, str(repository.common_dir))
     except HistoryError as error:
@@ -61,19 +54,9 @@ def open_workspace(
 
 
 def workspace_for(repository: Repository, settings: Settings, history: History) -> Workspace:
-    def make_rng() -> random.Random:
-        import random
-
-        return random.Random()
-
-    def make_model() -> Model | None:
-        from knowledge_check.authors.model import choose_model
-
-        return choose_model(settings, dict(os.environ), remember=True)
-
     for notice in history.notices:
         say(notice)
-    return Workspace(repository, settings, history, time.time, make_rng, make_model)
+    return Workspace(repository, settings, history, os.environ)
 
 
 def persons_screen(workspace: Workspace, what_to_run: str) -> Screen | None:

@@ -68,12 +68,8 @@ def _show(screen: Screen, status: dict[str, Any]) -> None:
     row("Mode", f"{status['mode']}, with questions by {status['author']}")
     row("Branch", f"{status['branch'] or 'detached'}, since {status['base'][:8]}")
     files = status["unsettled"]
-    row(
-        "Unchecked",
-        f"{plural(status['unsettled_lines'], 'line')} in {plural(len(files), 'file')}"
-        if files
-        else "nothing",
-    )
+    extent = f"{plural(status['unsettled_lines'], 'line')} in {plural(len(files), 'file')}"
+    row("Unchecked", extent if files else "nothing")
     for path in sorted(files, key=files.get, reverse=True)[:_LISTED]:
         row("", f"{path} ({files[path]:,})")
     row("Next commit", _forecast(status))

@@ -33,15 +33,8 @@ def authored_round(
     chosen = [*bosses, *[question for question in stock if question not in bosses][: LEVELS[level].questions]]
     if not chosen:
         return None, quiz.notices
-    slots = tuple(
-        Slot(
-            q.concept,
-            level_for(level, is_open=q.concept.casefold() in misses, is_boss=q in bosses),
-            0,
-            q in bosses,
-        )
-        for q in chosen
-    )
+    levels = (level_for(level, is_open=q.concept.casefold() in misses, is_boss=q in bosses) for q in chosen)
+    slots = tuple(Slot(q.concept, at, boss=q in bosses) for q, at in zip(chosen, levels, strict=True))
     wordings = [Wording(_fitted(question, slots[n]), n) for n, question in enumerate(chosen)]
     if closing:  # it is never restocked, so a void question's replacement must be at hand
         spares = (q for q in stock if not any(q == asked or overlap(q, asked) for asked in chosen))

@@ -95,14 +95,8 @@ def _placed(file: FileChange, edits: Sequence[Edit], hunks: Sequence[Hunk], last
         for side in (False, True)
     )
     hunk = _hunk_of(edits[0], hunks)
-    line = (
-        added[0]
-        if added
-        else max(1, min(hunk.added.start, last_line))
-        if hunk and file.new_blob
-        else removed[0]
-    )
-    return Item(file.path, line, "", added, removed)
+    gap = [max(1, min(hunk.added.start, last_line))] if hunk and file.new_blob else []
+    return Item(file.path, (added or gap or removed)[0], "", added, removed)
 
 
 def _summary(item: Item, symbol: str, text: str) -> str:

@@ -41,7 +41,8 @@ def stage_logs(workspace: Workspace, *, tree_is_settled: bool) -> list[str]:
         return []
     committed, staged = _where_they_are(repository, pending)
     # An ignored log folder is the team's choice.
-    done = pending & committed | _ignored(repository, pending - committed - staged)
+    unstaged = pending - committed - staged
+    done = pending & committed | (repository.ignored(*unstaged) if unstaged else set())
     checks.forget_pending_logs(history, root, done)
     if pending == done:
         return []
@@ -77,11 +78,3 @@ def _where_they_are(repository: Repository, logs: set[str]) -> tuple[set[str], s
 
 def _plain(paths: Iterable[str]) -> list[str]:
     return [f"./{path}" for path in paths]  # so that none is read as an option
-
-
-def _ignored(repository: Repository, paths: set[str]) -> set[str]:
-    if not paths:
-        return set()
-    names, env = "\0".join(paths).encode(), {"GIT_LITERAL_PATHSPECS": "0"}
-    found = repository.run("check-ignore", "-z", "--stdin", stdin=names, env=env, accept=(0, 1))
-    return set(filter(None, found.decode().split("\0")))

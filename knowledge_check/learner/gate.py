@@ -63,9 +63,8 @@ def worktrees_having(history: History, name: str) -> list[str]:
     ]
 
 
-def glance(data_dir: str, worktree: str, repository: str) -> dict[str, Any]:
+def glance(path: str, worktree: str, repository: str) -> dict[str, Any]:
     """The policy, the batch and the streak, those that exist, without the cost of importing `History`."""
-    path = os.path.join(data_dir, "history.sqlite3")
     if not os.path.exists(path) or not os.path.getsize(path):
         return {}
     import sqlite3

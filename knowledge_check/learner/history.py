@@ -11,7 +11,6 @@ from typing import Any
 
 from knowledge_check.errors import Failure
 
-FILE_NAME = "history.sqlite3"
 # The files in schema/N take a history from version N - 1 to N. Never edit those of a released version.
 SCHEMA_VERSION = 1
 

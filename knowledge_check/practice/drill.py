@@ -17,6 +17,7 @@ from knowledge_check.workspace import Workspace
 LENGTHS = {"quick": 3, "standard": 7, "deep": 15}
 
 _SHOWN = "The developer sees the marked lines while answering, so ask for understanding, not recall."
+_KIND_AT_LEVEL: dict[mastery.Level, Kind] = {mastery.NOVICE: "explain", mastery.FAMILIAR: "what-happens"}
 _FOCUS: dict[Kind, str] = {
     "explain": "Kind of question: explain this. Ask what the marked code is for and how it goes about it.",
     "what-happens": (
@@ -46,14 +47,7 @@ def featured_components(workspace: Workspace, survey: Survey) -> list[Component]
 
 def practice_queue(workspace: Workspace, survey: Survey, writer: Writer) -> QuestionQueue:
     def wish(component: Component) -> tuple[Kind, str]:
-        level = mastery.of(workspace.history, component.module).level
-        kind: Kind = (
-            "explain"
-            if level == mastery.NOVICE
-            else "what-happens"
-            if level == mastery.FAMILIAR
-            else "connect"
-        )
+        kind = _KIND_AT_LEVEL.get(mastery.of(workspace.history, component.module).level, "connect")
         return kind, f"{_FOCUS[kind]} {_SHOWN}"
 
     batches = find_components(workspace, survey, open_modules(workspace, survey))

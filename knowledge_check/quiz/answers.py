@@ -8,21 +8,11 @@ from knowledge_check.quiz.question import LETTERS, Question
 
 DONT_KNOW = "I don't know"
 
-_DONT_KNOW = {
-    "?",
-    "idk",
-    "dunno",
-    "no idea",
-    "i don't know",
-    "i dont know",
-    "don't know",
-    "dont know",
-    "i do not know",
-}
+_DONT_KNOW = re.compile(r"\?|idk|dunno|no idea|(i )?(don'?t|do not) know")
 
 
 def is_dont_know(answer: str) -> bool:
-    return " ".join(answer.replace("’", "'").casefold().split()).rstrip(".!") in _DONT_KNOW
+    return bool(_DONT_KNOW.fullmatch(" ".join(answer.replace("’", "'").casefold().split()).rstrip(".!")))
 
 
 def is_answer(question: Question, text: str) -> bool:

@@ -19,6 +19,10 @@ def data_dir(env: Mapping[str, str]) -> str:
     return _folder(env, "XDG_DATA_HOME", ".local/share")
 
 
+def history_file(env: Mapping[str, str]) -> str:
+    return os.path.join(data_dir(env), "history.sqlite3")
+
+
 def claude_dir(env: Mapping[str, str]) -> str:
     return env.get("CLAUDE_CONFIG_DIR") or os.path.join(home(env), ".claude")
 

@@ -15,7 +15,7 @@ from knowledge_check.errors import Failure, UsageError
 from knowledge_check.settings import locations
 from knowledge_check.settings.schema import key_of
 from knowledge_check.settings.sources import parse_settings, read_text
-from knowledge_check.text.files import replace_file
+from knowledge_check.text.files import rewrite_file
 
 
 def own_settings(env: Mapping[str, str]) -> dict[str, Any]:
@@ -40,7 +40,7 @@ def save_settings(env: Mapping[str, str], changes: Mapping[str, str]) -> None:
 def _write(path: Path, text: str) -> None:
     try:
         has_crlf = path.exists() and b"\r" in path.read_bytes()
-        replace_file(path, text.replace("\n", "\r\n") if has_crlf else text)
+        rewrite_file(path, (text.replace("\n", "\r\n") if has_crlf else text).encode())
     except OSError as error:
         raise Failure(f"Cannot write {path}: {error.strerror}. Check its folder's permissions.") from None
 

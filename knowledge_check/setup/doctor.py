@@ -32,23 +32,15 @@ def examine_repository(repository: Repository, env: Mapping[str, str]) -> Iterat
         yield Diagnosis(False, "The settings cannot be used.", str(error))
         return
     for key, (value, origin) in chosen.items():
-        # A command line or an address may hold a token.
-        shown = (
-            "set"
-            if key in ("command", "base_url")
-            else ", ".join(value)
-            if isinstance(value, tuple)
-            else value
-        )
+        is_private = key in ("command", "base_url")  # either may hold a token
+        shown = "set" if is_private else ", ".join(value) if isinstance(value, tuple) else value
         yield Diagnosis(True, f"{key}: {shown} (from {origin})")
     if settings.mode == "off":
         yield Diagnosis(
             False, "The mode is off, so the hooks are silent.", f"Put `mode: on` in {REPOSITORY_FILE}."
         )
     yield from examine_author(settings, env)
-    if repository.run(
-        "check-ignore", f"{settings.log_dir}/log.md", env={"GIT_LITERAL_PATHSPECS": "0"}, accept=(0, 1, 128)
-    ):
+    if repository.ignored(f"{settings.log_dir}/log.md"):
         yield Diagnosis(True, f"{settings.log_dir} is ignored by git, so logs stay on this machine.")
 
 

@@ -17,6 +17,7 @@ from knowledge_check.setup.scripts import STAGES, calls_us, has_shell_shebang, h
 from knowledge_check.setup.shell_text import passes_on_refusal, stays_in_the_shell
 from knowledge_check.setup.team_hook import TeamHook
 from knowledge_check.setup.wrapping import Wrapping
+from knowledge_check.text.files import replace_file
 
 
 def install_hooks(repository: Repository, program: str) -> Iterator[str]:
@@ -181,4 +182,4 @@ class Hook:
         return found
 
     def _write_private_script(self, program: str) -> None:
-        scripts.write(self.private_script, os.fsencode(hook_script(self.stage, program)))
+        replace_file(self.private_script, os.fsencode(hook_script(self.stage, program)), scripts.EXECUTABLE)

@@ -42,9 +42,7 @@ class HookFolder:
             return False
         if owner.maybe("ls-files", "--", str(path)):
             return True
-        inside, env = str(path / "pre-commit"), {"GIT_LITERAL_PATHSPECS": "0"}
-        is_ignored = owner.run("check-ignore", "--", inside, env=env, accept=(0, 1, 128))
-        return owner.common_dir == self.repository.common_dir and not is_ignored
+        return owner.common_dir == self.repository.common_dir and not owner.ignored(str(path / "pre-commit"))
 
     @cached_property
     def is_shared(self) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from knowledge_check.change.git import Repository
 from knowledge_check.setup.shipped import shipped_text
 
+EXECUTABLE = 0o755
 STAGES = ("pre-commit", "pre-push")
 SHELL = rb"(?:ba|da|z|k|a)?sh\b"
 
@@ -84,12 +85,3 @@ def read(path: Path, limit: int = -1) -> bytes:
         return b""
     with path.open("rb") as file:
         return file.read(limit)
-
-
-def write(path: Path, content: bytes, mode: int = 0o755) -> None:
-    """All at once: a shell may be reading the old one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.knowledge-check-new")
-    draft.write_bytes(content)
-    draft.chmod(mode)
-    draft.replace(path)

@@ -9,6 +9,7 @@ from knowledge_check.change.git import Repository
 from knowledge_check.settings import locations
 from knowledge_check.setup import scripts
 from knowledge_check.setup.hook_folder import HookFolder, open_another
+from knowledge_check.text.files import replace_file
 
 
 def note_installed(repository: Repository) -> None:
@@ -49,4 +50,4 @@ def _installed(repository: Repository) -> dict[str, str]:
 
 def _save(repository: Repository, installed: dict[str, str]) -> None:
     text = json.dumps({"version": 1, "repositories": installed}, indent=2)
-    scripts.write(_file(repository), text.encode(), 0o600)
+    replace_file(_file(repository), text.encode())

@@ -12,6 +12,7 @@ from knowledge_check.setup.hook_folder import HookFolder, slot
 from knowledge_check.setup.scripts import has_shell_shebang, private_call, read
 from knowledge_check.setup.shell_text import stays_in_the_shell
 from knowledge_check.setup.wrapping import Wrapping
+from knowledge_check.text.files import replace_file, rewrite_file
 
 _ENDING = "# added by knowledge-check"
 _SHEBANG, _CREATED = b"#!/bin/sh\n", b"# knowledge-check hook, format 2\n"
@@ -101,7 +102,7 @@ class TeamHook:
                 self.path.symlink_to(os.fsdecode(content))
                 return
             if not scripts.named_program(content):
-                scripts.write(self.path, content, stat.S_IMODE(mode))
+                replace_file(self.path, content, stat.S_IMODE(mode))
                 return
 
     def _with_line(self, content: bytes) -> bytes:
@@ -133,8 +134,7 @@ class TeamHook:
     def _save(self, content: bytes) -> bool:
         if content == read(self.path):
             return False
-        target = self.path.resolve()  # a link stays a link
-        scripts.write(target, content, stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o755)
+        rewrite_file(self.path, content, scripts.EXECUTABLE)
         return True
 
 

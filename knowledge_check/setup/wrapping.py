@@ -12,6 +12,7 @@ from knowledge_check.setup import lefthook, scripts
 from knowledge_check.setup.earlier_hook import EarlierHook
 from knowledge_check.setup.hook_folder import is_managed, slot
 from knowledge_check.setup.scripts import is_our_script, read
+from knowledge_check.text.files import replace_file
 
 _STAND_IN = b"#!/bin/sh\n# Left by knowledge-check, in case another hook calls this file.\n"
 
@@ -52,7 +53,7 @@ class Wrapping:
                 yield f"A newer {self.stage} hook had replaced ours. The older one is kept as {older.name}."
             self.earlier.take_from(script)
         text = scripts.hook_script(self.stage, program, self.earlier.keep_its_name())
-        scripts.write(script, os.fsencode(text) + scripts.appended_lines(read(script)))
+        replace_file(script, os.fsencode(text) + scripts.appended_lines(read(script)), scripts.EXECUTABLE)
         done = f"Installed the {self.stage} hook"
         if script != self.slot:
             yield f"{done} as {script.name}, which the hook in its place calls."
@@ -83,11 +84,11 @@ class Wrapping:
                 )
             self.earlier.put_at(script)
         elif appended:
-            scripts.write(script, b"#!/bin/sh\n" + appended)
+            replace_file(script, b"#!/bin/sh\n" + appended, scripts.EXECUTABLE)
         elif script == self.slot or not self._may_call_anything():
             script.unlink()
         else:
-            scripts.write(script, _STAND_IN)
+            replace_file(script, _STAND_IN, scripts.EXECUTABLE)
 
     def drop_leftovers(self) -> None:
         """After the earlier hook has come back by itself, through `git checkout` or its own installer."""

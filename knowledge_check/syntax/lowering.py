@@ -279,12 +279,5 @@ def _returning(step: Step) -> Step:
         return step.like("try", body, otherwise, parts[2], *map(_returning, parts[3:]))
     if step.kind == "handler":
         return step.like("handler", _returning(parts[0]), parts[1], name=step.name)
-    is_statement = step.kind in EXITS or step.kind in (
-        "block",
-        "loop",
-        "branches",
-        "nothing",
-        "unknown",
-        "bind",
-    )
+    is_statement = step.kind in (*EXITS, "block", "loop", "branches", "nothing", "unknown", "bind")
     return step if is_statement else step.like("return", step)

@@ -7,8 +7,9 @@ import locale
 import os
 import signal
 import sys
-import time
 from collections.abc import Iterator, Mapping
+
+from knowledge_check.terminal.keys import discard_input, has_input
 
 PATIENCE = 1800  # seconds at any prompt but the first
 
@@ -34,15 +35,11 @@ def outliving_the_terminal() -> Iterator[None]:
         signal.signal(signal.SIGHUP, usual)
 
 
-def device_names(platform: str) -> tuple[str, str]:
-    return ("CONIN$", "CONOUT$") if platform == "win32" else ("/dev/tty", "/dev/tty")
-
-
 class Terminal:
     """Raises OSError where there is none. `first_wait` bounds the first prompt: nobody may be reading."""
 
     def __init__(self, env: Mapping[str, str], first_wait: float = PATIENCE) -> None:
-        reading, writing = device_names(sys.platform)
+        reading, writing = ("CONIN$", "CONOUT$") if sys.platform == "win32" else ("/dev/tty", "/dev/tty")
         forced = env.get("PYTHONIOENCODING", "").partition(":")[0]
         self.encoding = "utf-8" if sys.platform == "win32" else forced or locale.getencoding()
         # Two opens, because a terminal cannot be opened "r+". Both last as long as the process.
@@ -68,16 +65,7 @@ class Terminal:
         return ""
 
     def discard_typed_ahead(self) -> None:
-        if sys.platform == "win32":
-            import msvcrt
-
-            while msvcrt.kbhit():
-                msvcrt.getwch()
-        else:
-            import termios
-
-            with contextlib.suppress(termios.error):
-                termios.tcflush(self._input.fileno(), termios.TCIFLUSH)
+        discard_input(self._input.fileno())
 
     def read_line(self, *, with_pasted_lines: bool = False) -> str:
         if not self._is_ready(self._wait):
@@ -100,13 +88,4 @@ class Terminal:
         return data
 
     def _is_ready(self, seconds: float) -> bool:
-        if sys.platform == "win32":  # select takes only sockets there
-            import msvcrt
-
-            deadline = time.monotonic() + seconds
-            while not msvcrt.kbhit() and time.monotonic() < deadline:
-                time.sleep(0.02)
-            return bool(msvcrt.kbhit())
-        import select
-
-        return bool(select.select([self._input], [], [], seconds)[0])
+        return has_input(self._input.fileno(), seconds)

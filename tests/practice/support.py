@@ -136,8 +136,9 @@ class Learner:
 
     @property
     def workspace(self):
-        parts = (self.sandbox.repository, self.settings, self.history)
-        return Workspace(*parts, lambda: self.now, lambda: self.dice, lambda: self.model)
+        workspace = Workspace(self.sandbox.repository, self.settings, self.history, {})
+        workspace.clock, workspace.rng, workspace.model = lambda: self.now, self.dice, self.model
+        return workspace
 
     def knows(self, name, confidence, due_in=5):
         day = datetime.fromtimestamp(self.now + due_in * DAY).date()

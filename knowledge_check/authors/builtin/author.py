@@ -41,7 +41,9 @@ class BuiltinAuthor:
             explain = explain or plans.explain_plan(material) or explain_code(material)
         mixed = [*itertools.chain(*itertools.zip_longest(about_code, about_plans)), explain]
         questions = tuple(replace(question, author=self.name) for question in mixed if question)
-        return QuestionSet(_brief(briefs), questions, left_out=tuple(left_out))
+        most = 2 if sum(map(bool, briefs)) > 1 else None  # sentences from each
+        brief = " ".join(sentence for sentences in briefs for sentence in sentences[:most])
+        return QuestionSet(brief, questions, left_out=tuple(left_out))
 
 
 def _about_code(material: Material) -> list[Question]:
@@ -54,11 +56,3 @@ def _code_questions(material: Material) -> list[Question]:
     from knowledge_check.authors.builtin.code import code_questions
 
     return code_questions(material)
-
-
-def _brief(parts: list[str]) -> str:
-    """Two sentences from each part where there are two."""
-    parts = [part for part in parts if part]
-    if len(parts) > 1:
-        parts = [". ".join(part.split(". ")[:2]).rstrip(".") + "." for part in parts]
-    return " ".join(parts)

@@ -12,20 +12,21 @@ from knowledge_check.quiz.question import EXPLAIN, Evidence, Question
 from knowledge_check.text.escaping import plural
 
 
-def code_brief(material: Material) -> str:
+def code_brief(material: Material) -> list[str]:
+    """Its sentences, the most telling first."""
     files = sorted((f for f in material.change.files if f.kind != "plan"), key=_significance, reverse=True)
     source = [file for file in files if file.kind == "code"] or files
     if not source:
-        return ""
+        return []
     where = _some([file.path for file in source], 2, "other file")
     if material.stage == "existing":
         opening = f"These questions are about {where}, as the code stands today."
-        return f"{opening} Each describes a situation and asks what the code does in it."
+        return [opening, "Each describes a situation and asks what the code does in it."]
     if not any(file.kind == "code" for file in files):
-        return f"This change touches {where}. It changes nothing but tests."
+        return [f"This change touches {where}.", "It changes nothing but tests."]
     has_tests = len(source) < len(files) or any(s.startswith("tests.") for f in source for s in f.symbols)
     tests = "Tests change with it." if has_tests else "No test file changes with it."
-    return " ".join(filter(None, (f"This change touches {where}.", _definitions(source), tests)))
+    return list(filter(None, (f"This change touches {where}.", _definitions(source), tests)))
 
 
 def _definitions(files: Sequence[FileChange]) -> str:

@@ -39,8 +39,9 @@ class Outages:
 
     def remember(self, cause: str) -> None:
         record = {"version": FORMAT_VERSION, "set_up": self._set_up(), "at": self.clock(), "cause": cause}
+        record["signed_out"] = self._is_signed_out()
         with contextlib.suppress(OSError):  # then the next commit tries again
-            replace_file(_file(self.env), json.dumps({**record, "signed_out": self._is_signed_out()}))
+            replace_file(_file(self.env), json.dumps(record).encode())
 
     def current(self) -> str:
         """The cause and how long it will be kept, or ""."""

@@ -309,6 +309,6 @@ def test_a_profile_brings_its_server_token_and_workspace():
     with ClaudeServer("{}") as server:
         config = {"base_url": server.url, "workspace_id": "shop", "authentication": {"type": "user_oauth"}}
         for kind, content in (("configs", config), ("credentials", {"access_token": KEY})):
-            replace_file(folder / kind / "default.json", json.dumps(content))
+            replace_file(folder / kind / "default.json", json.dumps(content).encode())
         assert hear(server, {})[0].text == "{}"
     assert server.requests[0].headers["anthropic-workspace-id"] == "shop"

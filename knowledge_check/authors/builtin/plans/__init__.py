@@ -44,9 +44,9 @@ def plan_questions(material: Material) -> list[Question]:
     return kept
 
 
-def plan_brief(material: Material) -> str:
+def plan_brief(material: Material) -> list[str]:
     plans = plans_of(material, "plan")
-    return summary.brief(plans) if plans else ""
+    return summary.brief(plans) if plans else []
 
 
 def explain_plan(material: Material) -> Question | None:

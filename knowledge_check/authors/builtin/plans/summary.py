@@ -19,7 +19,7 @@ _SIGNIFICANT = (
 _ROUTINE = r"(?s).*\b(references?|sources|verification|files|context|research|tests?|testing|contents)\b.*"
 
 
-def brief(plans: list[Plan]) -> str:
+def brief(plans: list[Plan]) -> list[str]:
     """Only names and sizes: a plan's own summary would give answers away."""
     first, *others = plans
     minutes = max(1, round(sum(len(plan.document.text.split()) for plan in plans) / 200))
@@ -30,7 +30,7 @@ def brief(plans: list[Plan]) -> str:
         sentences.append("Only the parts that are new since the last version are asked about.")
     else:
         sentences.append(f"Reading it all takes about {plural(minutes, 'minute')}.")
-    return " ".join(sentences)
+    return sentences
 
 
 def explain(plan: Plan) -> Question | None:

@@ -73,11 +73,11 @@ def test_pasted_text_gives_the_same_questions(clean, pasted):
 def test_a_revision_is_asked_only_about_its_new_lines(sandbox):
     given = committed(sandbox, {PATH: PLAN.replace("- Convert foreign currencies\n", "")}, PLAN)
     assert {question.evidence[0].quote for question in vetted(given)} == {"- Convert foreign currencies"}
-    assert "new since" in plan_brief(given)
+    assert "new since" in plan_brief(given)[-1]
 
 
 def test_the_brief_names_the_plan_and_no_answer():
-    brief = plan_brief(material(PLAN))
+    brief = " ".join(plan_brief(material(PLAN)))
     assert "Gift cards" in brief
     assert not any(text in brief for text in (*GOALS, *NON_GOALS, *STEPS, *RISKS.values()))
 
