@@ -33,6 +33,13 @@ def ask(box, *questions, options=(), **more):
     return box.json("ask", "--questions", save_questions(box, *questions), *options, **more)
 
 
+def test_a_discussion_with_no_model_says_how_to_get_one(box):
+    quiz = ask(box, choice(0))
+    box.json("answer", quiz["quiz"], stdin=sheet(quiz, right=0))
+    done = box.cli("discuss", quiz["quiz"], "1")
+    assert (done.returncode, done.stdout) == (2, "") and "`knowledge-check use`" in done.stderr
+
+
 def test_a_quiz_hides_its_keys_and_takes_one_sheet(box):
     quiz = ask(box, *map(choice, range(3)), OPEN)
     assert not re.search("explanation|nullable|short lock|answer", json.dumps(quiz))

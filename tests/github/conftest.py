@@ -7,7 +7,7 @@ from tests.support.pull_request import PullRequestFixture
 
 @pytest.fixture
 def plain(sandbox, monkeypatch):
-    """A pr whose model is whatever the environment sets up: by default, none."""
+    """A pull request whose model is whatever the environment sets up: by default, none."""
     for name in ("SSL_CERT_FILE", "HTTP_PROXY", "ALL_PROXY", "http_proxy", "all_proxy"):
         monkeypatch.delenv(name, raising=False)  # no proxy for loopback, and no bundle to load at each run
     bare = sandbox.folder / "github.git"

@@ -3,7 +3,8 @@
 import json
 import re
 
-from tests.support.claude_code import AFTER, RIGHT, follow_up, question
+from knowledge_check.cli import demo_shop
+from tests.support.claude_code import AFTER, BEFORE, RIGHT, follow_up, question
 
 PROMPT = "› "
 
@@ -70,3 +71,20 @@ def test_the_built_in_author_writes_both_rounds_where_no_agent_does(claude, sand
         }
     )
     assert "🟢 understood" in answer_all(claude.gate("close"))["show"]
+
+
+def test_the_built_in_author_asks_again_after_a_miss(claude, sandbox):
+    def answer(reply, right):
+        stored = json.loads(claude.sql("SELECT value FROM gates WHERE name = 'round'")[0][0])[0]
+        (asked,) = (q for q, *_ in stored["wordings"] if q["prompt"] in " ".join(reply["card"].split()))
+        key = "ABCD"[asked["answer"]] if asked["type"] == "choice" else asked["accept"][0]
+        return asked["prompt"], claude.gate("answer", reply["number"], key if right else "idk")
+
+    more = demo_shop.AFTER["shop/refund.py"].replace("refund(", "repay(")
+    sandbox.commit({"shop/refund.py": BEFORE + more})
+    missed, reply = answer(claude.gate("open", "shop/refund.py"), right=False)
+    assert reply["state"] == "asking" and "Re-ask" in reply["card"] and claude.denial()
+    while reply["state"] == "asking":
+        prompt, reply = answer(reply, right=True)
+        assert prompt != missed
+    assert reply["state"] == "open" and claude.denial() is None

@@ -42,6 +42,14 @@ def test_a_new_guard_is_asked_as_a_shift(refund):
     assert first.excerpt.text == "def refund(order, amount):"
 
 
+def test_a_dropped_call_is_asked_about(sandbox):
+    calls = ["ledger.record(order)", "stock.release(order)", "mailer.notify(order)", "search.reindex(order)"]
+    before = "def cancel(order):\n" + "".join(f"    {call}\n" for call in calls)
+    change = sandbox.change({"a.py": before}, {"a.py": before.replace(f"    {calls[1]}\n", "")})
+    first = asked(change)[0]
+    assert (first.family, first.key[3:]) == ("scope", "Calls `stock.release(order)`")
+
+
 def test_questions_on_one_condition_share_a_concept(refund):
     graded = [question for question in asked(refund) if question.gradable]
     assert len(graded) > 1
