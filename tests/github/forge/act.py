@@ -41,7 +41,8 @@ class Act:
         for name in _RELEASED:
             shutil.copy(PROJECT / name, folder / "action")
         ignored = shutil.ignore_patterns("__pycache__")
-        shutil.copytree(PROJECT / "knowledge_check", folder / "action/knowledge_check", ignore=ignored)
+        for name in ("knowledge_check", "hooks", "skills"):
+            shutil.copytree(PROJECT / name, folder / "action" / name, ignore=ignored)
         for name, text in _STUBS.items():
             (folder / name).mkdir(parents=True)
             (folder / name / "action.yml").write_text(f"name: stub\ndescription: stub{text}")
