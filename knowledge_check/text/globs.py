@@ -19,6 +19,7 @@ _RESPELLINGS = (
     (r"(?<![^/])\*\*(?=[^/*])", "**/*"),  # src/**.py
     (r"\[(?=\[?\.\.\.)", r"\\["),  # app/[...slug]
 )
+_LONGEST = 2048  # characters, where git gives up on a line of .gitattributes
 _MATCH_SECONDS = 2  # each wildcard can multiply the time by the length of the path
 _ADVICE = "Correct it in the settings or in .gitattributes."
 
@@ -26,6 +27,8 @@ _ADVICE = "Correct it in the settings or in .gitattributes."
 def matches(path: str, patterns: Sequence[str]) -> bool:
     """Whether the path, or a folder above it, matches. The last such pattern wins; `!` negates."""
     for pattern in reversed(patterns):
+        if len(pattern) > _LONGEST:
+            raise UsageError(f"The pattern '{pattern[:40]}...' has over {_LONGEST:,} characters. {_ADVICE}")
         if (compiled := _compiled(pattern)) is None:
             raise UsageError(f"'{pattern}' is not a pattern that .gitignore could hold. {_ADVICE}")
         try:
@@ -37,7 +40,7 @@ def matches(path: str, patterns: Sequence[str]) -> bool:
 
 
 def is_pattern(pattern: str) -> bool:
-    return _compiled(pattern) is not None
+    return len(pattern) <= _LONGEST and _compiled(pattern) is not None
 
 
 @cache

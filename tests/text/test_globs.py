@@ -69,7 +69,14 @@ def test_an_invalid_pattern_is_named(box, pattern):
     assert f"'{pattern}' is not a pattern" in doctor.stdout
 
 
-def test_an_invalid_pattern_in_gitattributes_is_passed_over(sandbox):
-    attributes = "made.py linguist-generated\n[z-a linguist-generated\n"
+def test_an_overlong_pattern_is_refused_in_one_short_line(box):
+    box.write({".knowledge-check.yaml": f"mode: on\nignore: a{'*a' * 1024}\n"})
+    done = box.cli("status")
+    assert done.returncode == 2 and "over 2,048 characters" in done.stderr and len(done.stderr) < 200
+
+
+@pytest.mark.parametrize("pattern", ["[z-a", "*" * 2049], ids=["invalid", "overlong"])
+def test_an_invalid_pattern_in_gitattributes_is_passed_over(sandbox, pattern):
+    attributes = f"made.py linguist-generated\n{pattern} linguist-generated\n"
     change = sandbox.change({".gitattributes": attributes}, {"made.py": "x = 1\n", "a.py": "y = 1\n"})
     assert change.paths == ("a.py",)
