@@ -100,10 +100,10 @@ def test_without_a_plan_nothing_is_asked_and_no_parser_is_loaded():
     script = (
         "import sys; from knowledge_check.authors.builtin import plans;"
         "from knowledge_check.authors.port import Change, Material; m = Material(Change(None, None, ()));"
-        "print(plans.plan_questions(m), repr(plans.plan_brief(m)), plans.explain_plan(m),"
+        "print(plans.plan_questions(m), plans.plan_brief(m), plans.explain_plan(m),"
         "'markdown_it' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[] '' None False\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[] [] None False\n"
 
 
 @given(
