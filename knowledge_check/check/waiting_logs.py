@@ -1,7 +1,5 @@
 """Which commit a waiting log belongs in: one on the branch of its check, or one that takes over its work."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Collection, Sequence

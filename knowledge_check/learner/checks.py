@@ -1,7 +1,5 @@
 """Finished checks, their logs on the way into a commit, and the commit hook's rest."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from typing import NamedTuple

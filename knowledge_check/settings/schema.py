@@ -1,7 +1,5 @@
 """Every setting, its default, the values that it accepts, and whose say it is."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -20,6 +18,7 @@ PERSONAL = frozenset({"command", "base_url", "provider", "prepare"})
 
 
 # Not a dataclass: importing that module would be a fifth of the idle hook's time.
+# Nor are annotations postponed on that hook's way: NamedTuple would start the compiler to read them.
 class Settings(NamedTuple):
     mode: str = "off"
     author: str = "auto"

@@ -1,7 +1,5 @@
 """Read settings from flags, the environment and files, and decide which wins."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Mapping
