@@ -6,7 +6,7 @@ import re
 from functools import cached_property
 
 from knowledge_check.change.snapshot import Snapshot
-from knowledge_check.text.globs import is_pattern, matches
+from knowledge_check.text.globs import matches
 
 HEADER_SIZE = 4000  # characters
 
@@ -114,7 +114,7 @@ class Layout:
                 name, _, value = attribute.partition("=")
                 if name.lstrip("-!") in ("linguist-generated", "linguist-vendored"):
                     patterns.append(f"!{pattern}" if name[0] in "-!" or value == "false" else pattern)
-        return tuple(filter(is_pattern, patterns))  # as git does
+        return tuple(patterns)
 
 
 def has_generated_header(text: str) -> bool:

@@ -15,7 +15,7 @@ from knowledge_check.setup.author import examine_author
 from knowledge_check.setup.diagnosis import Diagnosis
 from knowledge_check.setup.hook_doctor import examine_hooks, is_in_manifest
 from knowledge_check.setup.scripts import STAGES
-from knowledge_check.text.globs import matches
+from knowledge_check.text.globs import is_pattern
 
 
 def examine_repository(repository: Repository, env: Mapping[str, str]) -> Iterator[Diagnosis]:
@@ -25,8 +25,6 @@ def examine_repository(repository: Repository, env: Mapping[str, str]) -> Iterat
     try:
         settings = load_settings(root, env, default_mode="on" if managed else "off")
         chosen = choices(root, env)
-        for pattern in (*settings.ignore, *settings.include, *settings.plans):
-            matches(REPOSITORY_FILE, [pattern])  # the hooks read patterns only when there is a change
         Branches(repository, settings.base).fork_point(repository.branch, repository.resolve("HEAD"))
     except UsageError as error:
         yield Diagnosis(False, "The settings cannot be used.", str(error))
@@ -35,6 +33,9 @@ def examine_repository(repository: Repository, env: Mapping[str, str]) -> Iterat
         is_private = key in ("command", "base_url")  # either may hold a token
         shown = "set" if is_private else ", ".join(value) if isinstance(value, tuple) else value
         yield Diagnosis(True, f"{key}: {shown} (from {origin})")
+    for pattern in (*settings.ignore, *settings.include, *settings.plans):
+        if not is_pattern(pattern):
+            yield Diagnosis(False, f"'{pattern[:60]}' matches nothing.", "Write it as in .gitignore.")
     if settings.mode == "off":
         yield Diagnosis(
             False, "The mode is off, so the hooks are silent.", f"Put `mode: on` in {REPOSITORY_FILE}."

@@ -27,12 +27,9 @@ _ADVICE = "Correct it in the settings or in .gitattributes."
 def matches(path: str, patterns: Sequence[str]) -> bool:
     """Whether the path, or a folder above it, matches. The last such pattern wins; `!` negates."""
     for pattern in reversed(patterns):
-        if len(pattern) > _LONGEST:
-            raise UsageError(f"The pattern '{pattern[:40]}...' has over {_LONGEST:,} characters. {_ADVICE}")
-        if (compiled := _compiled(pattern)) is None:
-            raise UsageError(f"'{pattern}' is not a pattern that .gitignore could hold. {_ADVICE}")
+        compiled = _compiled(pattern)
         try:
-            if compiled.search(path, timeout=_MATCH_SECONDS):
+            if compiled and compiled.search(path, timeout=_MATCH_SECONDS):
                 return not pattern.startswith("!")
         except TimeoutError:
             raise UsageError(f"'{pattern}' has too many wildcards to be matched. {_ADVICE}") from None
@@ -40,7 +37,8 @@ def matches(path: str, patterns: Sequence[str]) -> bool:
 
 
 def is_pattern(pattern: str) -> bool:
-    return len(pattern) <= _LONGEST and _compiled(pattern) is not None
+    """As in git, anything else matches nothing."""
+    return _compiled(pattern) is not None
 
 
 @cache
@@ -48,6 +46,8 @@ def _compiled(pattern: str) -> regex.Pattern[str] | None:
     import regex
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+    if len(pattern) > _LONGEST:
+        return None
     pattern = pattern.removeprefix("!")
     for ours, gits in _RESPELLINGS:
         pattern = re.sub(ours, gits, pattern)

@@ -60,19 +60,11 @@ def test_patterns_that_mean_more_here_than_in_git(path, patterns, expected):
     assert matches(path, patterns) == expected
 
 
-@pytest.mark.parametrize("pattern", ["build\\", "[ab", "[z-a]", "!"])
-def test_an_invalid_pattern_is_named(box, pattern):
-    box.write({".knowledge-check.yaml": f"mode: on\nignore: ['{pattern}']\n"})
-    status, doctor = box.cli("status"), box.cli("doctor")
-    assert status.returncode == 2
-    assert f"'{pattern}' is not a pattern" in status.stderr
-    assert f"'{pattern}' is not a pattern" in doctor.stdout
-
-
-def test_an_overlong_pattern_is_refused_in_one_short_line(box):
-    box.write({".knowledge-check.yaml": f"mode: on\nignore: a{'*a' * 1024}\n"})
-    done = box.cli("status")
-    assert done.returncode == 2 and "over 2,048 characters" in done.stderr and len(done.stderr) < 200
+@pytest.mark.parametrize("pattern", ["db\\", "[ab", "[z-a]", "!", pytest.param("*" * 2049, id="overlong")])
+def test_an_invalid_pattern_matches_nothing_and_doctor_names_it(box, pattern):
+    box.commit({".knowledge-check.yaml": f"mode: on\nignore: ['{pattern}']\n"})
+    assert "db/orders.sql" in box.cli("status", "--json").stdout
+    assert f"'{pattern[:60]}' matches nothing" in box.cli("doctor").stdout
 
 
 @pytest.mark.parametrize("pattern", ["[z-a", "*" * 2049], ids=["invalid", "overlong"])
