@@ -63,7 +63,7 @@ def test_patterns_that_mean_more_here_than_in_git(path, patterns, expected):
 @pytest.mark.parametrize("pattern", ["db\\", "[ab", "[z-a]", "!", pytest.param("*" * 2049, id="overlong")])
 def test_an_invalid_pattern_matches_nothing_and_doctor_names_it(box, pattern):
     box.commit({".knowledge-check.yaml": f"mode: on\nignore: ['{pattern}']\n"})
-    assert "db/orders.sql" in box.cli("status", "--json").stdout
+    assert "db/orders.sql" in box.json("status", "--json")["unsettled"]
     assert f"'{pattern[:60]}' matches nothing" in box.cli("doctor").stdout
 
 
